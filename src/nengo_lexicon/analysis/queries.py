@@ -1,0 +1,90 @@
+"""Random queries for measuring agreement."""
+
+import itertools
+import random
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nengo_lexicon.errors import InputError, check_integer
+from nengo_lexicon.reference.lexicon import Lexicon
+from nengo_lexicon.reference.phrases import BLANK
+
+
+class Query(NamedTuple):
+    """The name of a `Lexicon` method, and its arguments before `top`."""
+
+    task: str
+    arguments: tuple[Any, ...]
+
+    def __str__(self) -> str:
+        first, *rest = self.arguments
+        text = first if isinstance(first, str) else " ".join(word or "…" for word in first)
+        return " ".join([text, *(f"{x:+d}" if isinstance(x, int) else str(x) for x in rest)])
+
+
+def random_decodings(lexicon: Lexicon, count: int, seed: int = 0) -> list[Query]:
+    """Any word with an order memory, at any position."""
+    rng, roles = np.random.default_rng(seed), lexicon.encoding.roles
+    rows = np.flatnonzero(lexicon.memory("order").any(axis=1))
+    if not len(rows):
+        raise InputError("no word of this lexicon has an order memory")
+    return [
+        Query("decode", (lexicon.words[row], roles[rng.integers(len(roles))]))
+        for row in rng.choice(rows, check_integer("queries", count, 1))
+    ]
+
+
+def sample_sentences(sentences: Iterable[Sequence[str]], count: int, seed: int) -> list[Any]:
+    """Up to `count` sentences drawn evenly in one pass."""
+    rng, kept = random.Random(seed), []
+    for seen, sentence in enumerate(sentences):
+        if seen < count:
+            kept.append(sentence)
+        elif (place := rng.randrange(seen + 1)) < count:
+            kept[place] = sentence
+    return kept
+
+
+def random_resonances(
+    lexicon: Lexicon,
+    sentences: Iterable[Sequence[str]],
+    count: int,
+    seed: int = 0,
+    length: int | None = None,
+) -> list[Query]:
+    """Phrases of 1 to 12 known words (or of `length`) around a blank in one of `sentences`."""
+    rng, window = np.random.default_rng(seed), lexicon.settings.window
+    pool = sample_sentences(sentences, 5 * check_integer("queries", count, 1) + 1000, seed)
+    known = [[word in lexicon for word in sentence] for sentence in pool]
+    runs = [
+        [word for word, _ in group]
+        for sentence, flags in zip(pool, known, strict=True)
+        for is_known, group in itertools.groupby(zip(sentence, flags, strict=True), lambda p: p[1])
+        if is_known
+    ]
+    longest = min(2 * window, max(map(len, runs), default=0) - 1)
+    if longest < (length or 1):
+        raise InputError("the text has too few words in a row that are in the lexicon")
+    queries = []
+    for _ in range(count):
+        size = length or int(rng.integers(1, longest + 1))
+        fitting = [run for run in runs if len(run) > size]
+        run = fitting[rng.integers(len(fitting))]
+        start = rng.integers(len(run) - size)
+        phrase = run[start : start + size + 1]
+        phrase[rng.integers(max(0, size - window), min(size, window) + 1)] = BLANK
+        queries.append(Query("resonate", (phrase,)))
+    return queries
+
+
+def decoded_sentences(lexicon: Lexicon, count: int, seed: int = 0) -> list[list[str]]:
+    """Stand-ins for corpus sentences: a random word, amid the words that it decodes to."""
+    return [
+        [
+            lexicon.decode(word, k, top=1)[0].word if k else word
+            for k in sorted([0, *lexicon.settings.offsets])
+        ]
+        for _, (word, _) in random_decodings(lexicon, count, seed)
+    ]

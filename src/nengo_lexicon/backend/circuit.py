@@ -1,0 +1,187 @@
+"""The compiled operators as one sparse linear system around a few non-linear parts.
+
+Every element of every signal gets a number; element 0 is the constant 1.
+Row i of `Circuit.matrix` gives element i in terms of others. Elements with an
+empty row are sources: spikes, dense products, and values that Nengo computes.
+"""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+import numpy as np
+from nengo.builder import Operator, Signal
+from nengo.builder.neurons import SimNeurons
+from nengo.builder.operator import Copy, DotInc, ElementwiseInc, Reset
+from nengo.builder.probe import SimProbe
+from nengo.builder.processes import SimProcess
+from nengo.transforms import SparseMatrix
+from numpy.typing import NDArray
+from scipy import sparse
+
+from nengo_lexicon.backend.operators import written
+
+Array = NDArray[Any]
+
+#: A matrix goes to BLAS if it has this many entries and is no thinner than `_THIN`.
+_DENSE = 32768
+_THIN = 32
+
+
+class Kind(Enum):
+    """What computes a block of elements."""
+
+    CONSTANT = auto()
+    SUM = auto()  # Linear; may be folded into its readers.
+    PORT = auto()  # Linear; read as one contiguous run by something that is not.
+    SYNAPSE = auto()  # Linear; its row gives its value in the *next* step.
+    CURRENT = auto()  # Linear; computed inside the neuron kernel and never stored.
+    SPIKES = auto()
+    DECODED = auto()  # Weighted sums of spikes, which the neuron kernel stores.
+    DENSE = auto()
+    NENGO = auto()
+
+
+@dataclass(eq=False)
+class Block:
+    """A run of elements, with the operator that computes it and the block that this reads."""
+
+    kind: Kind
+    start: int
+    size: int
+    op: Any = None
+    source: "Block | None" = field(default=None, repr=False)
+
+    @property
+    def elements(self) -> Array:
+        return np.arange(self.start, self.start + self.size)
+
+
+class Circuit:
+    """The linear system of the `compiled` among `operators`.
+
+    Attributes
+    ----------
+    blocks : list of Block
+    matrix : (elements, elements) CSR array
+    exports : dict
+        Signals that Nengo computes and compiled operators read, with their blocks.
+    ports : dict
+        Compiled signals that a probe or one of Nengo's operators reads, with their blocks.
+    """
+
+    def __init__(self, operators: list[Operator], compiled: set[Operator], dt: float) -> None:
+        self.blocks = [Block(Kind.CONSTANT, 0, 1)]
+        self.exports: dict[Signal, Block] = {}
+        self.ports: dict[Signal, Block] = {}
+        self._writers = {base: op for op in operators for base in written(op)}
+        self._compiled, self._dt = compiled, dt
+        self._bases: dict[Signal, Block] = {}
+        self._entries: list[list[Array]] = [[np.zeros(0, int)], [np.zeros(0, int)], [np.zeros(0)]]
+        for op in operators:
+            if op in compiled and not isinstance(op, SimProbe):
+                self._lower(op)
+            else:
+                for signal in op.reads:
+                    if self._writers.get(signal.base) in compiled and signal not in self.ports:
+                        self.ports[signal] = self._port(signal)
+        rows, columns, weights = map(np.concatenate, self._entries)
+        del self._entries
+        self.matrix = sparse.csr_array((weights, (rows, columns)), shape=(self.size, self.size))
+        self.matrix.eliminate_zeros()
+        self.fold()
+
+    @property
+    def size(self) -> int:
+        return self.blocks[-1].start + self.blocks[-1].size
+
+    def add(self, kind: Kind, size: int, op: Any = None, source: Block | None = None) -> Block:
+        """Append a block."""
+        self.blocks.append(Block(kind, self.size, size, op, source))
+        return self.blocks[-1]
+
+    def per_element(self, values: list[Any]) -> Array:
+        """Repeat one value for each block over its elements."""
+        return np.repeat(values, [block.size for block in self.blocks])
+
+    def is_synapse(self, signal: Signal) -> bool:
+        """Whether `signal` is the output of a compiled synapse."""
+        return self._bases[signal.base].kind is Kind.SYNAPSE
+
+    def _block_of(self, base: Signal) -> Block:
+        if base not in self._bases:
+            op = self._writers.get(base)
+            if op is None:
+                block = self.add(Kind.SUM, base.size)
+                self._link(block.elements, 0, base.initial_value.ravel())
+            elif op not in self._compiled:
+                block = self.exports[base] = self.add(Kind.NENGO, base.size)
+            else:
+                kinds = {SimNeurons: Kind.SPIKES, SimProcess: Kind.SYNAPSE}
+                block = self.add(kinds.get(type(op), Kind.SUM), base.size, op)
+            self._bases[base] = block
+        return self._bases[base]
+
+    def _elements(self, signal: Signal, part: Any = None) -> Array:
+        start = self._block_of(signal.base).start + signal.elemoffset
+        elements = start + np.arange(signal.size) * signal.elemstrides[0]
+        return elements if part is None else elements[part]
+
+    def _link(self, rows: Any, columns: Any, weights: Any) -> None:
+        arrays = np.broadcast_arrays(rows, columns, weights)
+        for entries, array in zip(self._entries, arrays, strict=True):
+            entries.append(array.ravel())
+
+    def _port(self, signal: Signal, kind: Kind = Kind.PORT) -> Block:
+        elements = self._elements(signal)
+        block = self.add(kind, signal.size)
+        self._link(block.elements, elements, 1.0)
+        return block
+
+    def _lower(self, op: Operator) -> None:
+        if isinstance(op, Reset):
+            if op.value:
+                self._link(self._elements(op.dst), 0, op.value)
+            self._block_of(op.dst.base)
+        elif isinstance(op, Copy):
+            self._link(self._elements(op.dst, op.dst_slice), self._elements(op.src, op.src_slice), 1)
+        elif isinstance(op, ElementwiseInc):
+            self._link(self._elements(op.Y), self._elements(op.X), op.A.initial_value)
+        elif isinstance(op, DotInc):
+            self._lower_product(op)
+        elif isinstance(op, SimNeurons):
+            self._block_of(op.output).source = self._port(op.J, Kind.CURRENT)
+        else:
+            decay = np.exp(-self._dt / op.process.tau) if op.process.tau else 0.0
+            output = self._elements(op.output)
+            self._link(output, output, decay)
+            self._link(output, self._elements(op.input), 1 - decay)
+
+    def _lower_product(self, op: DotInc) -> None:
+        weights = op.A.initial_value
+        if op.A.sparse:
+            entries = (weights.allocate() if isinstance(weights, SparseMatrix) else weights).tocoo()
+            rows, columns = self._elements(op.Y, entries.row), self._elements(op.X, entries.col)
+            self._link(rows, columns, entries.data)
+        elif weights.size >= _DENSE and min(weights.shape) > _THIN:
+            product = self.add(Kind.DENSE, op.Y.size, op, self._port(op.X))
+            self._link(self._elements(op.Y), product.elements, 1.0)
+        else:
+            self._link(self._elements(op.Y)[:, None], self._elements(op.X), weights)
+
+    def fold(self) -> None:
+        """Substitute away each sum that has at most one term, then each with at most one reader.
+
+        Neither makes the system larger. What stays is where many signals meet and fan out again.
+        """
+        sums = self.per_element([block.kind is Kind.SUM for block in self.blocks])
+        terms = np.diff(self.matrix.indptr) - (self.matrix[:, [0]].toarray().ravel() != 0)
+        self._substitute(sums & (terms <= 1))
+        self._substitute(sums & (np.bincount(self.matrix.indices, minlength=self.size) <= 1))
+
+    def _substitute(self, gone: Array) -> None:
+        kept = sparse.diags_array(~gone, format="csr", dtype=float)
+        meanings = kept + sparse.diags_array(gone, format="csr", dtype=float) @ self.matrix
+        self.matrix = kept @ self.matrix
+        while gone[self.matrix.indices].any():
+            self.matrix = self.matrix @ meanings

@@ -1,0 +1,125 @@
+"""Stages that are linear: sparse maps, synapses and dense products."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nengo_lexicon.simd import LANES, fill, kernel, load, store, total
+
+Array = NDArray[Any]
+
+#: Decayed values are set to zero here, since subnormal numbers slow many processors down.
+_TINY = 1e-30
+#: A dense product skips its silent inputs if it has this many times more inputs than outputs.
+_WIDE = 4
+
+
+class Stage:
+    """Computes some columns of the (steps, signals) array, for a range of steps.
+
+    Attributes
+    ----------
+    cost : float
+        Roughly, the seconds that one step takes; zero if the stage cannot be shared out.
+    """
+
+    cost = 0.0
+
+    def run(self, values: Array, start: int, stop: int, share: int, shares: int) -> None:
+        """Do part `share` of `shares` of the work for the rows `start` to `stop`."""
+        raise NotImplementedError
+
+
+class SparseMap(Stage):
+    """``values[t + delay, first:first + rows] = matrix @ values[t]``; column 0 holds 1.
+
+    Runs of entries along a diagonal, and then along a row, are done as vectors.
+    """
+
+    def __init__(self, matrix: Any, first: int, delay: int) -> None:
+        entries = matrix.tocoo()
+        rows, columns, weights = entries.row.astype(int), entries.col.astype(int), entries.data
+        constant = columns == 0
+        bias = np.bincount(rows[constant], weights[constant], matrix.shape[0]).astype(np.float32)
+        rows, columns, weights = rows[~constant] + first, columns[~constant], weights[~constant]
+        found = []
+        for row_step in (1, 0):
+            order = np.lexsort((columns, rows - row_step * columns))
+            rows, columns, weights = rows[order], columns[order], weights[order]
+            breaks = np.flatnonzero((np.diff(rows) != row_step) | (np.diff(columns) != 1)) + 1
+            starts = np.concatenate([[0], breaks])
+            lengths = np.diff(starts, append=len(rows))
+            taken = lengths // LANES * LANES
+            in_run = np.arange(len(rows)) < np.repeat(starts + taken, lengths)
+            starts = starts[taken > 0]
+            runs = np.column_stack([rows[starts], columns[starts], taken[taken > 0]])
+            found += [runs, weights[in_run].astype(np.float32)]
+            rows, columns, weights = rows[~in_run], columns[~in_run], weights[~in_run]
+        singles = np.column_stack([rows, columns]).astype(np.uint32), weights.astype(np.float32)
+        self._tables = (first, delay, bias, *found, *singles)
+
+    def run(self, values: Array, start: int, stop: int, share: int, shares: int) -> None:
+        _sparse_map(values, start, stop, *self._tables)
+
+
+@kernel
+def _sparse_map(
+    values: Array,
+    start: int,
+    stop: int,
+    first: int,
+    delay: int,
+    bias: Array,
+    diagonals: Array,
+    diagonal_weights: Array,
+    dots: Array,
+    dot_weights: Array,
+    singles: Array,
+    single_weights: Array,
+) -> None:
+    for t in range(start, stop):
+        x, y = values[t], values[t + delay]
+        result = y[first : first + len(bias)]
+        for i in range(len(bias)):
+            result[i] = bias[i]
+        w = 0
+        for run in range(len(diagonals)):
+            row, column, size = diagonals[run, 0], diagonals[run, 1], diagonals[run, 2]
+            for i in range(0, size, LANES):
+                term = load(diagonal_weights, w + i) * load(x, column + i)
+                store(y, row + i, load(y, row + i) + term)
+            w += size
+        w = 0
+        for run in range(len(dots)):
+            row, column, size = dots[run, 0], dots[run, 1], dots[run, 2]
+            partial = fill(0)
+            for i in range(0, size, LANES):
+                partial += load(dot_weights, w + i) * load(x, column + i)
+            y[row] += total(partial)
+            w += size
+        for i in range(len(singles)):
+            y[singles[i, 0]] += single_weights[i] * x[singles[i, 1]]
+        if delay:
+            for i in range(len(bias)):
+                result[i] = 0 if abs(result[i]) < _TINY else result[i]
+
+
+class DenseMap(Stage):
+    """``values[t, outputs] = weights @ values[t, inputs]``: one GEMM for a block of steps."""
+
+    def __init__(self, weights: Array, first_input: int, first_output: int) -> None:
+        self._weights = np.ascontiguousarray(weights, np.float32)
+        self._inputs = slice(first_input, first_input + weights.shape[1])
+        self._first = first_output
+        self.cost = weights.size * 1e-10
+
+    def run(self, values: Array, start: int, stop: int, share: int, shares: int) -> None:
+        rows, columns = self._weights.shape
+        low, high = rows * share // shares, rows * (share + 1) // shares
+        weights, x = self._weights[low:high], values[start:stop, self._inputs]
+        if columns >= _WIDE * rows:
+            active = np.flatnonzero(x.any(axis=0))
+            if len(active) < columns // LANES:
+                weights, x = weights[:, active], x[:, active]
+        np.matmul(x, weights.T, out=values[start:stop, self._first + low : self._first + high])

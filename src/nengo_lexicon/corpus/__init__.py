@@ -1,0 +1,1 @@
+"""Files to sentences to token ids, and dependency trees."""

@@ -1,0 +1,130 @@
+"""Sentences to token ids, spooled on disk so that a corpus is read only once."""
+
+import tempfile
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nengo_lexicon.algebra import Array
+from nengo_lexicon.corpus.tokens import fold
+from nengo_lexicon.corpus.tree import Tree
+from nengo_lexicon.errors import InputError
+from nengo_lexicon.system import progress
+
+UNKNOWN = -1  #: A word with no row. It keeps its place and adds nothing.
+END = -2  #: Closes each sentence.
+
+_BATCH = 1 << 18  # Tokens; a batch ends at the first sentence end past this.
+
+
+class Batch(NamedTuple):
+    """Whole sentences.
+
+    Attributes
+    ----------
+    tokens : (n,) int32
+        Rows of the lexicon, `UNKNOWN`, and `END` after each sentence.
+    links : (m, 3) int32
+        For trees: a dependent's place in `tokens`, its head's place, and the relation's number.
+    """
+
+    tokens: Array
+    links: Array
+
+
+class _Numbering(dict[str, int]):
+    """Numbers tokens as they are met. Spellings that normalise alike share a number."""
+
+    def __init__(self) -> None:
+        self.words: list[str] = []
+
+    def __missing__(self, token: str) -> int:
+        if not isinstance(token, str):
+            raise TypeError(f"a token is a {type(token).__name__}")
+        word = fold(token).strip()
+        if not word:
+            number = UNKNOWN
+        elif word != token:
+            number = self[word]
+        else:
+            number = len(self.words)
+            self.words.append(str(token))
+        self[token] = number
+        return number
+
+
+class TokenSpool:
+    """One pass over sentences: counts every word, and keeps the ids in a temporary file.
+
+    Attributes
+    ----------
+    words, relations : list of str
+        Every distinct word, and every relation in trees, in the order met.
+    counts : (words,) int64
+    n_sentences, n_trees, n_tokens, n_batches : int
+    """
+
+    def __init__(self, sentences: Iterable[Any]) -> None:
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115 - closed by __exit__
+        numbering, relations = _Numbering(), _Numbering()
+        self.words, self.relations = numbering.words, relations.words
+        self.counts = np.zeros(0, np.int64)
+        self.n_sentences = self.n_trees = self.n_tokens = self.n_batches = 0
+        tokens: list[int] = []
+        links: list[int] = []
+        number = numbering.__getitem__
+        with progress(None, "Reading", unit=" words", unit_scale=True) as bar:
+            for sentence in sentences:
+                start = len(tokens)
+                try:
+                    tokens += map(number, sentence)
+                except TypeError as error:
+                    raise InputError(
+                        f"sentence {self.n_sentences + 1} is not a text or a list of strings: "
+                        f"{error}"
+                    ) from error
+                if isinstance(sentence, Tree):
+                    self.n_trees += 1
+                    for node in range(1, len(sentence)):
+                        head, relation = sentence.heads[node], sentence.relations[node]
+                        links += start + node, start + head, relations[relation]
+                self.n_sentences += 1
+                tokens.append(END)
+                if len(tokens) >= _BATCH:
+                    bar.update(len(tokens))
+                    self._write(tokens, links)
+            self._write(tokens, links)
+
+    def _write(self, tokens: list[int], links: list[int]) -> None:
+        ids = np.frombuffer(array("i", tokens), np.int32)
+        counts = np.bincount(ids[ids >= 0], minlength=len(self.words))
+        self.n_tokens += int(counts.sum())
+        counts[: len(self.counts)] += self.counts
+        self.counts = counts
+        try:
+            np.save(self._file, ids)
+            np.save(self._file, np.array(links, np.int32).reshape(-1, 3))
+        except OSError as error:
+            raise InputError(
+                f"cannot keep the corpus in {tempfile.gettempdir()} ({error}); set TMPDIR"
+            ) from error
+        self.n_batches += 1
+        tokens.clear()
+        links.clear()
+
+    def batches(self, words: Sequence[str]) -> Iterator[Batch]:
+        """The corpus again, with each word as its place in `words`."""
+        rows = {word: row for row, word in enumerate(words)}
+        # The last two entries are where the negative ids END and UNKNOWN point.
+        table = np.array([*(rows.get(w, UNKNOWN) for w in self.words), END, UNKNOWN], np.int32)
+        self._file.seek(0)
+        for _ in progress(range(self.n_batches), "Training", unit=" batches"):
+            yield Batch(table[np.load(self._file)], np.load(self._file))
+
+    def __enter__(self) -> "TokenSpool":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()

@@ -1,0 +1,267 @@
+"""The retrieval models: networks wired to a lexicon."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import nengo
+import nengo_spa as spa
+import numpy as np
+
+from nengo_lexicon.algebra import Array, normalize
+from nengo_lexicon.errors import ParameterError, check_choice
+from nengo_lexicon.models.settings import DEFAULTS, SpikingSettings
+from nengo_lexicon.networks import CircularConvolution, Cleanup, Recall, Summation, VectorState
+from nengo_lexicon.networks.bank import SYNAPSE, VectorNetwork
+from nengo_lexicon.reference.lexicon import SUMS, Lexicon
+from nengo_lexicon.system import require_memory
+
+#: A word presented for this many seconds is added to the working memory once.
+WORD_TIME = 0.08
+
+#: Measured peaks while a model is built, in bytes: for a neuron, and for a dense weight.
+_BYTES_PER_NEURON, _BYTES_PER_WEIGHT = 1500, 16
+
+
+def require_room(n_neurons: int, n_weights: int, remedy: str) -> None:
+    """Refuse a model that is too large to build, before any of it is."""
+    size = _BYTES_PER_NEURON * n_neurons + _BYTES_PER_WEIGHT * n_weights
+    require_memory(size, f"a model of {n_neurons:,} neurons", remedy)
+
+
+class Retrieval(VectorNetwork):
+    """What the models share: input populations, and a clean-up over every word.
+
+    Parameters
+    ----------
+    vocab : Vocabulary, optional
+        For the ports, so that ``>>`` works; see `Lexicon.to_vocabulary`.
+    output : bool
+        Whether to add `output`, which costs as many weights as the clean-up's input.
+
+    Attributes
+    ----------
+    cleanup : Cleanup
+        Its items are the lexicon's words. Its `activity` ranks them.
+    output : Node
+        The environmental vectors of the best words, weighted by how far they lead.
+    states : dict of VectorState
+        The populations behind each input port.
+    """
+
+    #: How many convolutions and sums the model has; the clean-up's input is as many vectors wide.
+    _pathways = 1
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        settings: SpikingSettings,
+        vocab: spa.Vocabulary | int | None,
+        output: bool,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(lexicon.dimensions if vocab is None else vocab, **kwargs)
+        self.lexicon, self.settings, self._with_output = lexicon, settings, output
+        self.states: dict[str, VectorState] = {}
+        size, paths = self.dimensions, self._pathways
+        per_path = 2 * settings.per_dimension + 3 * settings.per_square + settings.per_sum
+        tables = paths + output + 2 * settings.lexical_access
+        require_room(
+            len(lexicon) * settings.per_word + paths * size * per_path,
+            (len(lexicon) * tables + 4 * paths * size) * size,
+            "train with a lower --max-words or --dimensions, or use fewer neurons",
+        )
+
+    def _state(self, name: str, length: float = 1.0) -> nengo.Node:
+        state = VectorState(self.vocab, self.settings.per_dimension, length, label=name)
+        self.states[name] = state
+        return self.declare_input(state.input, self.vocab)
+
+    def _bind(self, a: str, b: str, **options: Any) -> CircularConvolution:
+        label = "unbinding" if options.get("invert_b") else "binding"
+        binding = CircularConvolution(self.vocab, self.settings.per_square, label=label, **options)
+        nengo.Connection(self.states[a].output, binding.input_a, synapse=SYNAPSE)
+        nengo.Connection(self.states[b].output, binding.input_b, synapse=SYNAPSE)
+        return binding
+
+    def _sum(self, source: nengo.Node, length: float = 1.0, clearable: bool = False) -> Summation:
+        summation = Summation(
+            self.vocab, WORD_TIME, self.settings.per_sum, length, clearable, label="summation"
+        )
+        nengo.Connection(source, summation.input, synapse=None)
+        return summation
+
+    def _clean_up(self, keys: Array, *probes: nengo.Node) -> None:
+        if keys.shape[1] != len(probes) * self.dimensions:
+            raise ParameterError(f"vocab has {self.dimensions} dimensions, unlike the lexicon")
+        values = normalize(self.lexicon.environment) if self._with_output else None
+        same = self.dimensions == self.lexicon.dimensions
+        self.cleanup = Cleanup(
+            keys,
+            values,
+            self.settings.per_word,
+            output_vocab=self.vocab if same else None,
+            label="clean-up",
+        )
+        for i, probe in enumerate(probes):
+            part = self.cleanup.input[i * self.dimensions : (i + 1) * self.dimensions]
+            nengo.Connection(probe, part, synapse=SYNAPSE)
+        if self._with_output:
+            self.output = self.cleanup.output
+
+    def _check_order(self, space: str) -> None:
+        check_choice("space", space, SUMS)
+        self.lexicon.position(self.lexicon.encoding.roles[0])  # Refuses the rival encodings.
+
+
+class Decoding(Retrieval):
+    """Decoding in spikes: unbinds a position from a memory vector, and ranks every word.
+
+    Parameters
+    ----------
+    lexical_access : bool, optional
+        Start from the word: an associative memory recalls its memory vector.
+
+    Attributes
+    ----------
+    memory : Node
+        A memory vector at unit length. With `lexical_access`, use `word`.
+    word : Node
+        With `lexical_access`: an environmental vector, which may be noisy.
+    input : Node
+        Whichever of these two the model starts from.
+    position : Node
+        A position vector.
+    """
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        space: str = "order",
+        settings: SpikingSettings = DEFAULTS,
+        vocab: spa.Vocabulary | None = None,
+        output: bool = True,
+        lexical_access: bool | None = None,
+        **kwargs: Any,
+    ) -> None:
+        if lexical_access is not None:
+            settings = replace(settings, lexical_access=lexical_access)
+        super().__init__(lexicon, settings, vocab, output, **kwargs)
+        self._check_order(space)
+        environment = normalize(lexicon.environment)
+        with self:
+            self.input = self.memory = self._state("memory")
+            if settings.lexical_access:
+                self.input = self.word = self._state("word")
+                memories = normalize(lexicon.memory(space))
+                self.recall = Recall(environment, memories, vocab=self.vocab, label="recall")
+                nengo.Connection(self.states["word"].output, self.recall.input, synapse=SYNAPSE)
+                nengo.Connection(self.recall.output, self.memory, synapse=SYNAPSE)
+            self.position = self._state("position")
+            self.binding = self._bind("memory", "position", invert_b=True)
+            self._clean_up(environment, self.binding.output)
+
+
+class Resonance(Retrieval):
+    """Resonance in spikes: binds words to positions in turn, sums them, and ranks every memory.
+
+    Each word counts in proportion to how long it is presented, and the sum should
+    end at about unit length: give each of n words ``WORD_TIME / √n`` seconds.
+
+    Parameters
+    ----------
+    clearable : bool
+        Add `clear`, so that the model can take one phrase after another.
+
+    Attributes
+    ----------
+    word (also `input`), position : Node
+        An environmental vector, and a position vector.
+    clear : Node (1,)
+    """
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        space: str = "order",
+        settings: SpikingSettings = DEFAULTS,
+        vocab: spa.Vocabulary | None = None,
+        output: bool = True,
+        clearable: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(lexicon, settings, vocab, output, **kwargs)
+        self._check_order(space)
+        with self:
+            self.input = self.word = self._state("word")
+            self.position = self._state("position")
+            self.binding = self._bind("word", "position")
+            self.summation = self._sum(self.binding.output, clearable=clearable)
+            if clearable:
+                self.clear = self.summation.clear
+            self._clean_up(normalize(lexicon.memory(space)), self.summation.output)
+
+
+class Neighbors(Retrieval):
+    """Nearest neighbours in spikes: ranks every memory against the one at `memory` (`input`)."""
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        space: str = "combined",
+        settings: SpikingSettings = DEFAULTS,
+        vocab: spa.Vocabulary | None = None,
+        output: bool = True,
+        **kwargs: Any,
+    ) -> None:
+        memory = lexicon.memory(space)
+        super().__init__(lexicon, settings, vocab or memory.shape[1], output, **kwargs)
+        # Derived vectors can have a few large elements.
+        peak = np.quantile(np.abs(normalize(memory[:: len(memory) // 500 + 1])), 0.9999)
+        with self:
+            self.input = self.memory = self._state("memory", max(1.0, peak * self.dimensions**0.5 / 4))
+            self._clean_up(normalize(memory), self.states["memory"].output)
+
+
+class Completion(Retrieval):
+    """`Lexicon.complete` in spikes: three working memories and a prior drive one clean-up.
+
+    Its ports take what `Completer.inputs` gives, each word for `WORD_TIME`.
+
+    Parameters
+    ----------
+    exclude : sequence of int
+        Rows of words whose neurons get no input.
+    """
+
+    _pathways = 3
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        exclude: Sequence[int] = (),
+        settings: SpikingSettings = DEFAULTS,
+        vocab: spa.Vocabulary | None = None,
+        output: bool = True,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(lexicon, settings, vocab, output, **kwargs)
+        self._check_order("order")
+        keys, prior = lexicon.completer.keys(), lexicon.completer.prior.copy()
+        keys[list(exclude)], prior[list(exclude)] = 0, 0
+        with self:
+            # The lengths are those that the weights give to one cue, and to a whole phrase.
+            for name, length in {"resonance": 1.3, "decoding": 3.0, "topic": 1.3}.items():
+                self._state(name, length)
+            self._state("position")
+            self._state("opposite")
+            bound = self._bind("resonance", "position", lengths=(1.3, 1.0))
+            unbound = self._bind("decoding", "opposite", invert_b=True, lengths=(2.5, 1.0))
+            sums = (
+                self._sum(bound.output, 2.5),
+                self._sum(unbound.output, 4.0),
+                self._sum(self.states["topic"].output, 3.0),
+            )
+            self._clean_up(keys, *(summation.output for summation in sums))
+            baseline = nengo.Node(prior, label="prior")
+            nengo.Connection(baseline, self.cleanup.items.input, synapse=None)

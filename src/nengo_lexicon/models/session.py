@@ -1,0 +1,88 @@
+"""A built model that answers one stimulus after another."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import nengo
+import numpy as np
+
+from nengo_lexicon.models.stimuli import DT, Player, Segment
+from nengo_lexicon.models.trace import Trace
+
+#: Neurons of each input population whose spikes are recorded.
+RASTER_NEURONS = 60
+
+
+@contextmanager
+def single_precision() -> Iterator[None]:
+    """Define and build in float32, which halves the memory; then restore the user's setting."""
+    bits = nengo.rc["precision"]["bits"]
+    nengo.rc["precision"]["bits"] = "32"
+    try:
+        yield
+    finally:
+        nengo.rc["precision"]["bits"] = bits
+
+
+def sample_of(ensemble: nengo.Ensemble, count: int = RASTER_NEURONS) -> Any:
+    """Up to `count` neurons, spread over the whole ensemble."""
+    rng = np.random.default_rng(0)
+    return ensemble.neurons[np.sort(rng.choice(ensemble.n_neurons, min(count, ensemble.n_neurons), replace=False))]
+
+
+class Session:
+    """A model with a stimulus and probes, built on a simulator.
+
+    Parameters
+    ----------
+    define : callable
+        Makes the model, which has a `cleanup` and a dict of `states`.
+
+    Attributes
+    ----------
+    network : Network
+        The model, its stimulus and its probes.
+    model, simulator
+    """
+
+    def __init__(
+        self,
+        define: Callable[[], Any],
+        seed: int,
+        simulator: Callable[..., Any],
+        prepare: Callable[[Any], None] | None = None,
+    ) -> None:
+        with single_precision():
+            with nengo.Network(seed=seed % 2**31, add_to_container=False) as self.network:
+                self.model = model = define()
+                self._player = Player({name: state.input for name, state in model.states.items()})
+                self._player.connect()
+                cleanup = model.cleanup
+                recorded = cleanup.activity, cleanup.threshold, cleanup.input
+                self._probes = [nengo.Probe(node) for node in recorded]
+                self._rasters: Mapping[str, nengo.Probe] = {
+                    name: nengo.Probe(sample_of(state.bank.ensemble))
+                    for name, state in model.states.items()
+                }
+                if prepare:
+                    prepare(model)
+            self.simulator = simulator(self.network, dt=DT, progress_bar=False)
+
+    def run(
+        self,
+        segments: Sequence[Segment],
+        words: Sequence[str],
+        read_time: float,
+        without: Sequence[int] = (),
+    ) -> Trace:
+        """Play `segments` to the model from rest, so that no answer depends on the one before."""
+        steps = self._player.play(segments)
+        self.simulator.reset()
+        self.simulator.run_steps(steps)
+        data = self.simulator.data
+        activity, threshold, probe = (data[probe] for probe in self._probes)
+        spikes = {name: data[probe] > 0 for name, probe in self._rasters.items()}
+        return Trace(
+            words, activity, threshold[:, 0], probe, spikes, self.model.cleanup, read_time, without
+        )

@@ -1,0 +1,167 @@
+"""The Lexicon's queries, answered by LIF neurons."""
+
+import itertools
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nengo_lexicon.backend import Simulator
+from nengo_lexicon.errors import LexiconError, check_choice, check_integer
+from nengo_lexicon.models import stimuli
+from nengo_lexicon.models.retrieval import Completion, Decoding, Neighbors, Resonance, Retrieval
+from nengo_lexicon.models.session import Session
+from nengo_lexicon.models.settings import DEFAULTS, SpikingSettings
+from nengo_lexicon.models.trace import READ_SHARE, Trace
+from nengo_lexicon.reference import vectors
+from nengo_lexicon.reference.encodings import Role
+from nengo_lexicon.reference.lexicon import Lexicon, Words, listed
+from nengo_lexicon.reference.phrases import Phrase
+from nengo_lexicon.reference.ranking import Match, Matches
+
+TASKS = ("decode", "resonate", "neighbors", "complete", "read")
+
+
+class Reading(NamedTuple):
+    """The ranking after one more word of a phrase, and the time in seconds when it was read."""
+
+    word: str
+    time: float
+    matches: Matches
+
+
+class SpikingLexicon:
+    """Answers a lexicon's queries in spiking neurons, over its whole vocabulary.
+
+    One network is built for each task and space, on first use. Words whose
+    neurons stay silent are left out, so an answer holds a few dozen words at most.
+
+    Parameters
+    ----------
+    seed : int
+        Decides the tuning curves and starting voltages.
+    simulator : callable
+        A Nengo backend, such as `nengo.Simulator`.
+    settings : SpikingSettings
+        Any of its fields may also be given by keyword.
+    prepare : callable, optional
+        Called with each model before it is built, to add probes, noise or lesions.
+    """
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        seed: int = 0,
+        simulator: Callable[..., Any] = Simulator,
+        settings: SpikingSettings = DEFAULTS,
+        prepare: Callable[[Any], None] | None = None,
+        **changes: Any,
+    ) -> None:
+        self.lexicon, self.settings = lexicon, replace(settings, **changes)
+        self.seed = check_integer("seed", seed, 0)
+        self._simulator, self._prepare = simulator, prepare
+        self._sessions: dict[Hashable, Session] = {}
+        self._closed = False
+
+    def neighbors(
+        self, word: str, space: str = "combined", top: int = 5, negate: Words = ()
+    ) -> Matches:
+        """As `Lexicon.neighbors`."""
+        return self._answer(top, "neighbors", word, space, negate)
+
+    def decode(
+        self, word: str, position: Role, top: int = 5, space: str = "order", noise: float = 0.0
+    ) -> Matches:
+        """As `Lexicon.decode`. With lexical access, a random vector of length `noise` is added."""
+        return self._answer(top, "decode", word, position, space, noise)
+
+    def resonate(self, phrase: Phrase, top: int = 5, space: str = "order") -> Matches:
+        """As `Lexicon.resonate`."""
+        return self._answer(top, "resonate", phrase, space)
+
+    def complete(self, phrase: Phrase, top: int = 5, exclude: Words = ()) -> Matches:
+        """As `Lexicon.complete`. Each different `exclude` builds its own network."""
+        return self._answer(top, "complete", phrase, exclude)
+
+    def read(self, phrase: Phrase, top: int = 5, space: str = "order") -> list[Reading]:
+        """Resonance as the words of `phrase` arrive: the ranking after each."""
+        trace, rows = self.trace("read", phrase, space), self.lexicon.cues(phrase).values()
+        readings = []
+        for count, row in enumerate(rows, 1):
+            time = float(trace.t[-1]) * count / len(rows)
+            # The sum reaches unit length only with the last word.
+            scale = (len(rows) / count) ** 0.5
+            matches = Matches(Match(w, s * scale) for w, s in trace.matches(top, time))
+            readings.append(Reading(self.lexicon.words[row], time, matches))
+        return readings
+
+    def trace(self, task: str, *query: Any, **options: Any) -> Trace:
+        """Run the method named `task` on a query (given without `top`), and keep the recordings."""
+        check_choice("task", task, TASKS)
+        trace: Trace = getattr(self, f"_{task}")(*query, **options)
+        return trace
+
+    def session(self, model: type[Retrieval], variant: Any) -> Session:
+        """The built network of a `model` class for a space, with its simulator."""
+        if self._closed:
+            raise LexiconError("this SpikingLexicon is closed")
+        if (model, variant) not in self._sessions:
+            self._sessions[model, variant] = Session(
+                lambda: model(self.lexicon, variant, self.settings, output=False),  # type: ignore[call-arg, arg-type]
+                self.seed,
+                self._simulator,
+                self._prepare,
+            )
+        return self._sessions[model, variant]
+
+    def _answer(self, top: int, task: str, *query: Any) -> Matches:
+        check_integer("top", top, 1)
+        return self.trace(task, *query).matches(top)
+
+    def _run(
+        self, model: type[Retrieval], variant: Any, segments: Any, without: Sequence[int] = ()
+    ) -> Trace:
+        read_time = READ_SHARE * self.settings.answer_time
+        return self.session(model, variant).run(segments, self.lexicon.words, read_time, without)
+
+    def _then_wait(self, turns: list[list[stimuli.Segment]]) -> list[stimuli.Segment]:
+        return [*itertools.chain(*turns), (READ_SHARE * self.settings.answer_time, {})]
+
+    def _neighbors(self, word: str, space: str = "combined", negate: Words = ()) -> Trace:
+        negate = listed(negate)
+        # Neighbours match at up to 0.99, and the threshold takes longer to climb that far.
+        shown = 2 * self.settings.answer_time, {"memory": self.lexicon.vector(word, space, negate)}
+        return self._run(Neighbors, space, [shown], self.lexicon.rows([word, *negate]))
+
+    def _decode(self, word: str, position: Role, space: str = "order", noise: float = 0.0) -> Trace:
+        name = self.lexicon.words[self.lexicon.index(word)]
+        blur = noise * vectors.gaussian([name], self.lexicon.dimensions, self.seed, "noise")[0]
+        segments = stimuli.decoding(self.lexicon, word, position, space, self.settings, blur)
+        return self._run(Decoding, space, segments)
+
+    def _resonate(self, phrase: Phrase, space: str = "order") -> Trace:
+        return self._run(Resonance, space, self._then_wait(stimuli.resonance(self.lexicon, phrase)))
+
+    def _read(self, phrase: Phrase, space: str = "order") -> Trace:
+        turns = stimuli.resonance(self.lexicon, phrase)
+        return self._run(Resonance, space, [s for turn in turns for s in self._then_wait([turn])])
+
+    def _complete(self, phrase: Phrase, exclude: Words = ()) -> Trace:
+        segments = self._then_wait(stimuli.completion(self.lexicon, phrase))
+        return self._run(Completion, tuple(np.unique(self.lexicon.rows(exclude)).tolist()), segments)
+
+    def close(self) -> None:
+        """Free the networks."""
+        while self._sessions:
+            self._sessions.popitem()[1].simulator.close()
+        self._closed = True
+
+    def __enter__(self) -> "SpikingLexicon":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<SpikingLexicon of {len(self.lexicon):,} words, {len(self._sessions)} networks built>"

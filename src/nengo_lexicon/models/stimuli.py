@@ -1,0 +1,106 @@
+"""Queries as stimuli: which vector goes to which port, and when."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import nengo
+import numpy as np
+
+from nengo_lexicon.algebra import Array, normalize
+from nengo_lexicon.errors import ParameterError
+from nengo_lexicon.models.retrieval import WORD_TIME
+from nengo_lexicon.models.settings import SpikingSettings
+from nengo_lexicon.reference.encodings import Role
+from nengo_lexicon.reference.lexicon import Lexicon
+from nengo_lexicon.reference.phrases import Phrase
+
+DT = 0.001
+
+#: A position comes on this long before its word and stays this long after, in
+#: seconds, so that the synapses do not bind one word to the next one's position.
+_LEAD, _LAG = 0.012, 0.018
+
+#: For some seconds, a vector for each of some ports. The other ports get zero.
+Segment = tuple[float, Mapping[str, Any]]
+
+
+def steps_in(seconds: float) -> int:
+    """A duration as a number of time steps."""
+    return round(seconds / DT)
+
+
+@dataclass(eq=False)
+class Player:
+    """Plays segments into ports through one Node, which `connect` adds to the current network.
+
+    Attributes
+    ----------
+    start : int
+        The number of steps that had passed when the segments began.
+    """
+
+    ports: Mapping[str, nengo.Node]
+    start: int = 0
+    _frames: list[Array] = field(default_factory=list)
+
+    def connect(self, function: Any = None) -> nengo.Node:
+        """Add the stimulus Node. It runs `function`, if given, in place of the player."""
+        self.play([])
+        node = nengo.Node(function or self, size_out=len(self._frames[-1]), label="stimulus")
+        ends = np.cumsum([port.size_in for port in self.ports.values()])
+        for port, end in zip(self.ports.values(), ends, strict=True):
+            nengo.Connection(node[end - port.size_in : end], port, synapse=None)
+        return node
+
+    def play(self, segments: Iterable[Segment], start: int = 0) -> int:
+        """Replace what is being played, and return how many steps that lasts. Silence follows."""
+        frames = []
+        for seconds, vectors in [*segments, (DT, {})]:
+            parts = [np.broadcast_to(vectors.get(n, 0), p.size_in) for n, p in self.ports.items()]
+            frames += [np.concatenate(parts, dtype=np.float32)] * steps_in(seconds)
+        self._frames, self.start = frames, start
+        return len(frames) - 1
+
+    def __call__(self, t: float) -> Array:
+        return self._frames[max(0, min(steps_in(t) - 1 - self.start, len(self._frames) - 1))]
+
+
+def decoding(
+    lexicon: Lexicon, word: str, position: Role, space: str, settings: SpikingSettings, noise: Any = 0
+) -> list[Segment]:
+    """A word's memory, or the word itself plus the vector `noise`, together with a position."""
+    vectors = {"memory": lexicon.vector(word, space), "position": lexicon.position(position)}
+    if settings.lexical_access:
+        vectors["word"] = normalize(lexicon.vector(word, "environment") + noise)
+        del vectors["memory"]
+    elif np.any(noise):
+        raise ParameterError("noise is added to the word, so it needs lexical_access=True")
+    return [(settings.answer_time, vectors)]
+
+
+def _in_turn(roles: Mapping[str, Array], words: Mapping[str, Array], seconds: float) -> list[Segment]:
+    """One word at its position; the strength makes up for rounding to whole steps."""
+    whole = steps_in(seconds) * DT
+    shown = {name: vector * (seconds / whole) for name, vector in words.items()}
+    return [(_LEAD, roles), (whole, {**roles, **shown}), (_LAG, roles)]
+
+
+def resonance(lexicon: Lexicon, phrase: Phrase) -> list[list[Segment]]:
+    """For each word of `phrase`, its turn. Turns shorten as 1/√n, so the sum has unit length."""
+    cues = lexicon.cues(phrase)
+    seconds = WORD_TIME / np.sqrt(len(cues))
+    return [
+        _in_turn({"position": lexicon.position(k)}, {"word": lexicon.environment[row]}, seconds)
+        for k, row in cues.items()
+    ]
+
+
+def completion(lexicon: Lexicon, phrase: Phrase) -> list[list[Segment]]:
+    """For each word of `phrase`, its turn at the three pathways."""
+    turns = []
+    for offset, row in lexicon.cues(phrase).items():
+        inputs = lexicon.completer.inputs(offset, row)
+        roles = {name: inputs.pop(name) for name in ("position", "opposite")}
+        turns.append(_in_turn(roles, inputs, WORD_TIME))
+    return turns

@@ -1,0 +1,20 @@
+"""Reusable spiking networks. They know vectors, and nothing of words."""
+
+from nengo_lexicon.networks.bank import Bank
+from nengo_lexicon.networks.binding import CircularConvolution, Product
+from nengo_lexicon.networks.cleanup import Cleanup, Recall
+from nengo_lexicon.networks.normalization import Normalization
+from nengo_lexicon.networks.state import Summation, VectorState
+from nengo_lexicon.networks.tuning import Tuning
+
+__all__ = [
+    "Bank",
+    "CircularConvolution",
+    "Cleanup",
+    "Normalization",
+    "Product",
+    "Recall",
+    "Summation",
+    "Tuning",
+    "VectorState",
+]

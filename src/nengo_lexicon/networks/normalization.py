@@ -1,0 +1,66 @@
+"""Scaling a vector to unit length."""
+
+from typing import Any
+
+import nengo
+import nengo_spa as spa
+import numpy as np
+
+from nengo_lexicon.networks import tuning
+from nengo_lexicon.networks.bank import SYNAPSE, Bank, VectorNetwork
+from nengo_lexicon.networks.binding import Product
+
+#: Elements are squared up to this many times their spread in the longest vector.
+_SPREADS = 3.5
+_GAIN_NEURONS = 400
+
+
+class Normalization(VectorNetwork):
+    """Scales a vector to unit length: neurons square it, invert its length, and multiply.
+
+    Zero stays zero.
+
+    Parameters
+    ----------
+    lengths : (float, float)
+        The shortest and the longest input that is scaled correctly.
+    n_neurons : int
+        For each squaring population; there are three to a dimension.
+
+    Attributes
+    ----------
+    input, output : Node (D,)
+    """
+
+    def __init__(
+        self,
+        vocab: int | spa.Vocabulary,
+        lengths: tuple[float, float] = (0.7, 4.0),
+        n_neurons: int = 80,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        self.input, self.output = self.new_input("input"), self.new_output()
+        size, (shortest, longest) = self.dimensions, lengths
+        radius = _SPREADS * longest / np.sqrt(size)
+        with self:
+            curves = tuning.quadratic(n_neurons)
+            squares = Bank(size, curves, radius, label="squares")
+            nengo.Connection(self.input, squares.input, synapse=None)
+            squared = squares.add_output(radius**2 * curves.decoders(np.square))
+
+            # Short vectors need the finest gain, so most neurons start to fire there.
+            points = np.geomspace(0.5 * shortest / longest, 1, 500) ** 2
+            starts = np.append(np.geomspace(points[0], 0.9, _GAIN_NEURONS - 40), -np.linspace(0.1, 1, 40))
+            curves = tuning.rising(starts, np.abs(starts) / 3)
+            gain = Bank(1, curves, longest**2, label="gain")
+            nengo.Connection(squared, gain.input, transform=np.ones((1, size)), synapse=SYNAPSE)
+            inverse = curves.decoders(lambda x: np.minimum(1, shortest / longest / np.sqrt(x)), points)
+
+            # Both factors are scaled to about 1: the elements to their spread, the gain to its most.
+            product = Product(size, n_neurons, radius=_SPREADS + 0.5, label="product")
+            scale = np.sqrt(size) / longest
+            nengo.Connection(self.input, product.input_a, transform=scale, synapse=None)
+            to_all = np.ones((size, 1))
+            nengo.Connection(gain.add_output(inverse), product.input_b, transform=to_all, synapse=SYNAPSE)
+            nengo.Connection(product.output, self.output, transform=1 / (scale * shortest), synapse=None)

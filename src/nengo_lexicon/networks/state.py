@@ -1,0 +1,104 @@
+"""Populations that carry a vector, and that add vectors up over time."""
+
+from typing import Any
+
+import nengo
+import nengo_spa as spa
+import numpy as np
+
+from nengo_lexicon.errors import check_integer
+from nengo_lexicon.networks import tuning
+from nengo_lexicon.networks.bank import SYNAPSE, Bank, VectorNetwork
+
+#: An element of a random unit vector has spread 1/√D; populations cover this many spreads.
+_SPREADS = 4.0
+#: The recurrent synapse of the working memory, in seconds, as for NMDA receptors.
+_MEMORY_SYNAPSE = 0.1
+#: Clearing pulls the sum to zero this many times faster than the recurrent synapse decays.
+_CLEARING_GAIN = 8.0
+
+
+class VectorState(VectorNetwork):
+    """Carries a vector, one LIF population to a dimension.
+
+    Parameters
+    ----------
+    n_neurons : int
+        For each dimension.
+    length : float
+        The length of the vectors expected. Their elements should be spread evenly.
+
+    Attributes
+    ----------
+    input, output : Node (D,)
+    bank : Bank
+    """
+
+    def __init__(
+        self, vocab: int | spa.Vocabulary, n_neurons: int = 50, length: float = 1.0, **kwargs: Any
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        self.radius = length * min(1.0, _SPREADS / np.sqrt(self.dimensions))
+        with self:
+            self.tuning = tuning.linear(check_integer("n_neurons", n_neurons, 2))
+            self.bank = Bank(self.dimensions, self.tuning, self.radius, label="populations")
+        self.input = self.declare_input(self.bank.input, self.vocab)
+        decoders = self.radius * self.tuning.decoders(lambda x: x)
+        self.output = self.declare_output(self.bank.add_output(decoders), self.vocab)
+
+
+class Summation(VectorNetwork):
+    """A working memory that integrates its input: ``output = ∫ input dt / duration``.
+
+    Parameters
+    ----------
+    duration : float
+        A vector presented for this many seconds is added once.
+    n_neurons, length
+        As for `VectorState`, for the sum.
+    clearable : bool
+        Add the populations behind `clear`.
+
+    Attributes
+    ----------
+    input, output : Node (D,)
+    clear : Node (1,)
+        If `clearable`, an input of 1 empties the sum within 60 ms.
+    """
+
+    def __init__(
+        self,
+        vocab: int | spa.Vocabulary,
+        duration: float = 0.08,
+        n_neurons: int = 80,
+        length: float = 1.0,
+        clearable: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(vocab, **kwargs)
+        self.input = self.new_input("input")
+        with self:
+            self.state = state = VectorState(self.vocab, n_neurons, length, label="sum")
+            gain = _MEMORY_SYNAPSE / duration
+            nengo.Connection(self.input, state.input, transform=gain, synapse=_MEMORY_SYNAPSE)
+            nengo.Connection(state.output, state.input, synapse=_MEMORY_SYNAPSE)
+            if clearable:
+                self._add_clearing(max(2, n_neurons // 4), length)
+        self.output = self.declare_output(state.output, self.vocab)
+
+    def _add_clearing(self, n_neurons: int, length: float) -> None:
+        """A negative copy of the sum feeds back, unless a tonically active gate inhibits it."""
+        self.clear = nengo.Node(size_in=1, label="clear")
+        copy = VectorState(self.vocab, n_neurons, length, label="negative copy")
+        nengo.Connection(self.state.output, copy.input, synapse=SYNAPSE / 2)
+        nengo.Connection(
+            copy.output, self.state.input, transform=-_CLEARING_GAIN, synapse=_MEMORY_SYNAPSE
+        )
+        curves = tuning.rising(np.linspace(-0.6, -0.4, 30), np.full(30, 0.05))
+        gate = Bank(1, curves, label="gate")
+        nengo.Connection(self.clear, gate.input, transform=-1, synapse=None)
+        closed = gate.add_output(curves.decoders(np.ones_like, np.zeros(1)))
+        neurons = copy.bank.ensemble.neurons
+        inhibition = nengo.Node(size_in=1, label="inhibition")
+        nengo.Connection(closed, inhibition, synapse=SYNAPSE / 2)
+        nengo.Connection(inhibition, neurons, transform=np.full((len(neurons), 1), -5), synapse=None)

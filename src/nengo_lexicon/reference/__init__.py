@@ -1,0 +1,1 @@
+"""The NumPy model: vectors, encoders, the Lexicon, storage and sentences."""

@@ -1,0 +1,73 @@
+"""Work on a Dask cluster. Memories are sums, so the sums of shards add."""
+
+import itertools
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from nengo_lexicon.corpus.token_ids import Batch
+from nengo_lexicon.errors import LexiconError, import_extra
+from nengo_lexicon.reference.contents import Sums
+
+if TYPE_CHECKING:
+    from nengo_lexicon.reference.encoder import Encoder
+
+#: Batches in a shard (2M tokens): enough work to pay for sending its sums back.
+SHARD_BATCHES = 8
+_CONNECT_SECONDS = 10
+
+
+@contextmanager
+def connect(scheduler: Any) -> Iterator[Any]:
+    """A client for a scheduler's address. A client, or None, is passed through and left open."""
+    if not isinstance(scheduler, str):
+        yield scheduler
+        return
+    distributed = import_extra("distributed", "dask")
+    try:
+        client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise LexiconError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from error
+    with client:
+        yield client
+
+
+def map_in_order(
+    client: Any, function: Callable[[Any, Any], Any], shared: Any, items: Iterable[Any]
+) -> Iterator[Any]:
+    """Yield ``function(shared, item)`` for each item, with few enough under way to bound memory.
+
+    All data travels inside tasks, never by ``scatter``, so that the scheduler
+    can redo whatever a dead worker held.
+    """
+    killed = import_extra("distributed", "dask").KilledWorker
+
+    def submit(*call: Any) -> Any:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return client.submit(*call, pure=False)
+
+    held = submit(lambda: shared)
+    futures = (submit(function, held, item) for item in items)
+    pending = list(itertools.islice(futures, sum(client.nthreads().values()) + 1))
+    while pending:
+        try:
+            yield pending.pop(0).result()
+        except killed as error:
+            raise LexiconError(
+                "Dask workers keep dying on one task; give them more memory, or lower --max-words"
+            ) from error
+        pending += itertools.islice(futures, 1)
+
+
+def _encode_shard(encoder: "Encoder", shard: list[Batch]) -> Sums:
+    return encoder.encode(shard)
+
+
+def encode(client: Any, encoder: "Encoder", batches: Iterable[Batch]) -> Sums:
+    """`Encoder.encode`, a shard to a task."""
+    batches = iter(batches)
+    shards = iter(lambda: list(itertools.islice(batches, SHARD_BATCHES)), [])
+    parts = map_in_order(client, _encode_shard, encoder, shards)
+    return sum(parts, next(parts))

@@ -1,0 +1,126 @@
+"""The best completion we can give with operations that neurons can do.
+
+A word's score is a prior for its frequency plus three dot products, each between a
+stored vector of the word and a weighted sum over the words around the blank:
+
+- resonance: its order memory with ``Σ p_k ⊛ e``, as in the paper;
+- decoding: its environmental vector with ``Σ m ⊛ p_-k⁻¹``, what the neighbours expect here;
+- topic: its context memory with ``Σ e`` over the content words.
+
+The weights were fitted by maximum likelihood to held-out encyclopaedia, textbook and story text.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from nengo_lexicon import algebra
+from nengo_lexicon.algebra import Array
+from nengo_lexicon.reference.contents import Contents
+from nengo_lexicon.reference.encodings import Role
+
+
+class _Weights(NamedTuple):
+    """Log weights of one pathway. Frequency terms are for ``f`` and ``f²``; see `_frequency`."""
+
+    base: float
+    distance: float  # Times the log of a cue's distance from the blank.
+    cue: tuple[float, float]
+    answer: tuple[float, float]
+
+
+_PATHWAYS = {
+    "resonance": _Weights(1.67, -0.52, (0.38, -0.14), (-0.21, 0.20)),
+    "decoding": _Weights(1.62, -0.80, (-1.96, -0.83), (0.18, 0.15)),
+    "topic": _Weights(1.67, 0.0, (-0.78, -0.72), (-0.30, -0.11)),
+}
+_PRIOR = 2.66  # Log odds per unit of f.
+#: The size of the text on which the weights were fitted; larger counts are scaled down to it.
+_FITTED_TOKENS = 2.2e6
+#: Log odds in one unit of score. This keeps scores below 1, the range of the clean-up neurons.
+_LOG_ODDS = 30.0
+#: Directions that most memories share ("after the", "before of") are shrunk: this many of them,
+#: found on this many frequent words.
+_COMMON_DIRECTIONS, _FITTED_WORDS = 64, 4000
+
+
+class _Flattened:
+    """Memory vectors at unit length, with their most common directions shrunk."""
+
+    def __init__(self, memory: Array) -> None:
+        self._memory = memory
+        sample = algebra.normalize(memory[:_FITTED_WORDS])
+        count = min(_COMMON_DIRECTIONS, len(sample) // 40, memory.shape[1] // 16) + 1
+        basis = sample[sample.any(axis=1)][:count].T
+        for _ in range(2):
+            basis = np.linalg.qr(sample.T @ (sample @ basis))[0]
+        variance, turn = np.linalg.eigh((sample @ basis).T @ (sample @ basis))
+        variance = np.maximum(variance, 1e-3 * variance.max(initial=0))
+        self._axes, kept = basis @ turn, np.sqrt(variance[:1] / variance)
+        self._shrink = 1 - kept
+        squared = np.vecdot(memory, memory) - (memory @ self._axes) ** 2 @ (1 - kept**2)
+        self._scale = np.where(squared > 0, np.maximum(squared, 1e-12) ** -0.5, 0)
+
+    def _flatten(self, vectors: Array) -> Array:
+        return vectors - (vectors @ self._axes * self._shrink) @ self._axes.T
+
+    def __getitem__(self, rows: int | slice) -> Array:
+        return self._flatten(self._memory[rows]) * self._scale[rows, None]
+
+    def __matmul__(self, probe: Array) -> Array:
+        return self._memory @ self._flatten(probe) * self._scale
+
+
+class Completer:
+    """The stored vectors and weights of the three pathways.
+
+    Attributes
+    ----------
+    prior : (words,)
+    """
+
+    pathways = tuple(_PATHWAYS)
+
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+        self._order = _Flattened(contents.sums.order)
+        self._keys = self._order, contents.environment, _Flattened(contents.sums.context)
+        counts = contents.counts / max(1.0, contents.n_tokens / _FITTED_TOKENS)
+        # f: the log count, at 0 for 400 occurrences and at ±1 for twenty times more or fewer.
+        self._frequency = ((np.log(counts) - 6) / 3).astype(np.float32)
+        self.prior = _PRIOR * (self._frequency + 2) / _LOG_ODDS
+        f = self._frequency.clip(-1, 1)  # The range that was fitted.
+        self._gains = [
+            np.exp(w.base + w.answer[0] * f + w.answer[1] * f**2) / _LOG_ODDS
+            for w in _PATHWAYS.values()
+        ]
+
+    def keys(self) -> Array:
+        """The stored vectors of the three pathways, side by side: (words, 3 D)."""
+        return np.hstack([k[:] * g[:, None] for k, g in zip(self._keys, self._gains, strict=True)])
+
+    def inputs(self, offset: Role, row: int) -> dict[str, Array]:
+        """What the word at `row`, `offset` places from the blank, gives to each pathway.
+
+        "resonance" is to be bound with "position", and "decoding" with the inverse of "opposite".
+        """
+        encoding, f = self._contents.encoding, self._frequency[row].clip(-2, None)
+        word, is_content = self._contents.environment[row], self._contents.columns[row] >= 0
+        inputs = {"position": encoding.position(offset), "opposite": encoding.position(-int(offset))}
+        vectors = word, self._order[row], word * is_content
+        for (name, w), vector in zip(_PATHWAYS.items(), vectors, strict=True):
+            nearness = abs(int(offset)) ** w.distance
+            inputs[name] = vector * nearness * np.exp(w.cue[0] * f + w.cue[1] * f**2)
+        return inputs
+
+    def scores(self, cues: Mapping[Role, int]) -> Array:
+        """Every word's score, given the rows of the words around the blank."""
+        inputs = [self.inputs(offset, row) for offset, row in cues.items()]
+        probes = (
+            sum(algebra.bind(cue["position"], cue["resonance"]) for cue in inputs),
+            sum(algebra.unbind(cue["decoding"], cue["opposite"]) for cue in inputs),
+            sum(cue["topic"] for cue in inputs),
+        )
+        parts = zip(self._keys, self._gains, np.array(probes, np.float32), strict=True)
+        return self.prior + sum(gain * (keys @ probe) for keys, gain, probe in parts)

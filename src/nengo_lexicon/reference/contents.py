@@ -1,0 +1,68 @@
+"""What a lexicon consists of."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nengo_lexicon.algebra import Array
+from nengo_lexicon.reference.encodings import Encoding
+from nengo_lexicon.reference.meaning import PairCounts
+
+
+@dataclass(frozen=True, eq=False)
+class Sums:
+    """All that is learned from text. The sums of two texts add up to those of both.
+
+    Attributes
+    ----------
+    context, order : (words, D) float32
+    pairs : PairCounts
+    """
+
+    context: Array
+    order: Array
+    pairs: PairCounts
+
+    def __add__(self, other: "Sums") -> "Sums":
+        pairs = PairCounts.of(self.pairs.matrix() + other.pairs.matrix())
+        return Sums(self.context + other.context, self.order + other.order, pairs)
+
+    def spread(self, rows: Array, n_words: int) -> "Sums":
+        """The same sums in a larger vocabulary, in which word i has the row ``rows[i]``."""
+        context, order = np.zeros((2, n_words, self.context.shape[1]), np.float32)
+        context[rows], order[rows] = self.context, self.order
+        return Sums(context, order, self.pairs.spread(rows, n_words))
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """The parts of a `Lexicon`.
+
+    Attributes
+    ----------
+    counts : (words,) int64
+    environment : (words, D) float32
+    columns : (words,) int32
+        The column of the pair counts in which each word is counted; -1 for stop words.
+    """
+
+    words: tuple[str, ...]
+    counts: Array
+    environment: Array
+    columns: Array
+    encoding: Encoding
+    sums: Sums
+    n_tokens: int
+    n_sentences: int
+
+    def arrays(self) -> dict[str, Array]:
+        """Every array, by its name in a saved file."""
+        return {
+            "counts": self.counts,
+            "environment": self.environment,
+            "columns": self.columns,
+            "context": self.sums.context,
+            "order": self.sums.order,
+            **{f"pairs.{name}": array for name, array in self.sums.pairs._asdict().items()},
+            **{f"encoding.{name}": array for name, array in self.encoding.arrays.items()},
+        }

@@ -1,0 +1,169 @@
+"""Token ids to memory vectors: equation 1 over a whole corpus."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import fft
+
+from nengo_lexicon.algebra import Array, fourier_weights
+from nengo_lexicon.corpus.token_ids import END, Batch
+from nengo_lexicon.reference import kernels, meaning
+from nengo_lexicon.reference.contents import Sums
+from nengo_lexicon.reference.encodings import Encoding, PermutationEncoding
+from nengo_lexicon.reference.ngrams import NgramFolder
+from nengo_lexicon.simd import LANES, zeros
+
+_CHUNK = 256  # Rows converted at a time, to keep temporaries small.
+_PIECE = 2048  # Tokens whose window terms are listed at a time.
+
+#: Adds one batch's order vectors, for the words that a mask marks, to the order memory.
+_OrderAdder = Callable[[Batch, Array, Array], None]
+
+
+class _Spectra:
+    """The kernels' layout: Fourier coefficients as alternating runs of real and imaginary parts."""
+
+    def __init__(self, dimensions: int) -> None:
+        self.dimensions = dimensions
+        self.weights = fourier_weights(dimensions).astype(np.float32)
+        self.width = -(-2 * len(self.weights) // kernels.SLICE) * kernels.SLICE
+
+    def pack(self, coefficients: Array) -> Array:
+        padded = np.zeros((len(coefficients), self.width // 2), np.complex64)
+        padded[:, : len(self.weights)] = coefficients
+        runs = padded.reshape(len(padded), -1, LANES)
+        rows = zeros(*runs.shape[:2], 2 * LANES)
+        return np.concatenate([runs.real, runs.imag], axis=2, out=rows).reshape(-1, self.width)
+
+    def forward(self, vectors: Array) -> Array:
+        return self.pack(fft.rfft(vectors) * self.weights)
+
+    def backward(self, rows: Array) -> Array:
+        parts = rows.reshape(len(rows), -1, 2, LANES)
+        runs = np.empty_like(parts[:, :, 0], np.complex64, order="C")
+        runs.real, runs.imag = parts[:, :, 0], parts[:, :, 1]
+        coefficients = runs.reshape(len(rows), -1)[:, : len(self.weights)]
+        return fft.irfft(coefficients * (1 / self.weights), self.dimensions)
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """Everything but the text that is needed to train: small enough to send to a worker.
+
+    Attributes
+    ----------
+    environment : (words, D) float32
+    stop : (words,) bool
+    columns : (words,) int32
+        Each word's column in the pair counts, or -1.
+    link_roles : (relations, 2) int
+        For each relation in `Batch.links`, its role and its inverse role.
+    """
+
+    encoding: Encoding
+    environment: Array
+    stop: Array
+    columns: Array
+    link_roles: Array
+
+    def encode(self, batches: Iterable[Batch], threads: int = 1) -> Sums:
+        """Sum the context and order vectors, and the pair counts, of `batches`."""
+        n_words, dimensions = self.environment.shape
+        layout = _Spectra(dimensions)
+        shares = [np.arange(n_words) % threads == share for share in range(threads)]
+        with ThreadPoolExecutor(threads) as pool:
+
+            def convert(function: Callable[[Array], Array], rows: Array, width: int) -> Array:
+                result = zeros(n_words, width)
+
+                def convert_chunk(i: int) -> None:
+                    result[i : i + _CHUNK] = function(rows[i : i + _CHUNK])
+
+                list(pool.map(convert_chunk, range(0, n_words, _CHUNK)))
+                return result
+
+            spectra = convert(layout.forward, self.environment, layout.width)
+            add_order, read_order = self._order_method(layout, spectra)
+            context, order = zeros(2, n_words, layout.width)
+            pairs = np.zeros((n_words, self.columns.max(initial=0) + 1), np.float32)
+
+            def add(batch: Batch, mine: Array) -> None:
+                counting = self.columns, meaning.SPAN, pairs
+                kernels.add_sentences(batch.tokens, mine, self.stop, spectra, context, *counting)
+                add_order(batch, mine, order)
+
+            for batch in batches:
+                list(pool.map(add, itertools.repeat(batch), shares))
+            counts = pool.submit(kernels.nonzero_rows, pairs)
+            return Sums(
+                convert(layout.backward, context, dimensions),
+                convert(read_order, order, dimensions),
+                meaning.PairCounts(*counts.result()),
+            )
+
+    def _order_method(
+        self, layout: _Spectra, spectra: Array
+    ) -> tuple[_OrderAdder, Callable[[Array], Array]]:
+        """How to add order vectors, and how to read their sums back as plain vectors."""
+        encoding, window = self.encoding, self.encoding.settings.window
+        name = encoding.settings.order_encoding
+        if name == "ngram":
+            return self._ngram_adder(layout), layout.backward
+
+        def terms_of(batch: Batch, mine: Array) -> Iterator[Any]:
+            if name == "relation":
+                yield self._link_terms(batch, mine)
+            else:
+                yield from (kernels.window_terms(p, mine, window) for p in _pieces(batch.tokens))
+
+        if isinstance(encoding, PermutationEncoding):
+            moves = np.array([np.argsort(encoding.power(k)) for k in encoding.roles], np.uint16)
+            signs = np.nonzero(self.environment > 0), np.nonzero(self.environment < 0)
+            entries = np.hstack([at.reshape(len(spectra), -1) for _, at in signs]).astype(np.uint16)
+            add, tables = kernels.add_permuted, [entries, self.environment[0, entries[0]], moves]
+
+            def read(rows: Array) -> Array:
+                return rows[:, : layout.dimensions]
+        else:
+            add, read = kernels.add_bound, layout.backward
+            tables = [spectra, layout.pack(fft.rfft(encoding.arrays["positions"]))]
+
+        def add_order(batch: Batch, mine: Array, order: Array) -> None:
+            for terms in terms_of(batch, mine):
+                add(*terms, *tables, order)
+
+        return add_order, read
+
+    def _ngram_adder(self, layout: _Spectra) -> _OrderAdder:
+        folder = NgramFolder(self.encoding, self.environment)
+
+        def add_order(batch: Batch, mine: Array, order: Array) -> None:
+            for tokens in _pieces(batch.tokens):
+                places = np.flatnonzero((tokens >= 0) & mine[tokens.clip(0)])
+                if len(places):
+                    vectors = layout.pack(folder.order_spectra(tokens, places) * layout.weights)
+                    kernels.add_vectors(tokens[places], vectors, order)
+
+        return add_order
+
+    def _link_terms(self, batch: Batch, mine: Array) -> tuple[Array, Array, Array]:
+        """As `kernels.window_terms`, with a word's head and dependents for its window."""
+        dependent, head, relation = batch.links.T
+        places = np.concatenate([head, dependent])
+        others = batch.tokens[np.concatenate([dependent, head])]
+        terms = np.stack([self.link_roles[relation].T.ravel(), others], axis=1).astype(np.intp)
+        targets = batch.tokens[places]
+        kept = np.flatnonzero((others >= 0) & (targets >= 0) & mine[targets.clip(0)])
+        kept = kept[np.argsort(places[kept], kind="stable")]
+        occurrences, starts = np.unique(places[kept], return_index=True)
+        return batch.tokens[occurrences].astype(np.intp), np.append(starts, len(kept)), terms[kept]
+
+
+def _pieces(tokens: Array) -> list[Array]:
+    """Cut at sentence ends into runs of about `_PIECE` tokens."""
+    ends = np.flatnonzero(tokens == END) + 1
+    return np.split(tokens, ends[np.flatnonzero(np.diff(ends // _PIECE))])

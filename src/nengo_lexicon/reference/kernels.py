@@ -1,0 +1,210 @@
+"""The compiled loops of training.
+
+Vectors are padded rows of float32, so that they can be read `LANES` at a time.
+Each call adds only to the words that `mine` marks, in corpus order, which is
+why the result does not depend on how many threads share the work.
+"""
+
+import numpy as np
+
+from nengo_lexicon.algebra import Array
+from nengo_lexicon.corpus.token_ids import END
+from nengo_lexicon.simd import LANES, aligned, fill, kernel, load, prefetch, store, total
+
+#: Rows are a whole number of slices: 2 x (LANES real parts, then LANES imaginary parts).
+SLICE = 4 * LANES
+#: Occurrences bound together, a slice at a time, so that their windows stay in the L1 cache.
+_GROUP = 16
+
+
+@kernel
+def _add_unit(memory: Array, word: int, vectors: Array, row: int) -> None:
+    """Equation 1 for one occurrence: add a vector, scaled to unit length, to a word's memory."""
+    width = memory.shape[1]
+    source, target = row * width, word * width
+    even = odd = fill(0)
+    for i in range(source, source + width, 2 * LANES):
+        a, b = load(vectors, i), load(vectors, i + LANES)
+        even += a * a
+        odd += b * b
+    squared = total(even + odd)
+    if squared > 0:
+        scale = fill(1 / np.sqrt(squared))
+        for i in range(0, width, LANES):
+            store(memory, target + i, load(memory, target + i) + scale * load(vectors, source + i))
+
+
+@kernel
+def _add_context(
+    sentence: Array, content: Array, mine: Array, spectra: Array, scratch: Array, context: Array
+) -> None:
+    """``c``: the sum of the other content words, found as the sum of all less one's own."""
+    width = spectra.shape[1]
+    scratch[:width] = 0
+    for t in content:
+        word = sentence[t]
+        for i in range(0, width, LANES):
+            store(scratch, i, load(scratch, i) + load(spectra, word * width + i))
+            if mine[word]:
+                prefetch(context, word * width + i)
+    for t in content:
+        word = sentence[t]
+        if mine[word]:
+            for i in range(0, width, LANES):
+                store(scratch, width + i, load(scratch, i) - load(spectra, word * width + i))
+            _add_unit(context, word, scratch, 1)
+
+
+@kernel
+def _count_pairs(
+    sentence: Array, content: Array, mine: Array, columns: Array, span: int, pairs: Array
+) -> None:
+    """Count each content word's neighbours, from `span` when adjacent down to 1."""
+    first = 0
+    for t in content:
+        while content[first] < t - span:
+            first += 1
+        if mine[sentence[t]]:
+            for u in content[first : first + 2 * span + 1]:
+                if u > t + span:
+                    break
+                pairs[sentence[t], columns[sentence[u]]] += (u != t) * (span + 1 - abs(u - t))
+
+
+@kernel
+def _add_bound_group(
+    targets: Array,
+    starts: Array,
+    terms: Array,
+    spectra: Array,
+    roles: Array,
+    scratch: Array,
+    order: Array,
+) -> None:
+    """Equation 2, as products of spectra, for up to `_GROUP` occurrences.
+
+    ``terms[starts[i]:starts[i + 1]]`` are the (role, word) pairs around ``targets[i]``.
+    """
+    width = spectra.shape[1]
+    for f in range(0, width, SLICE):
+        for i in range(len(targets)):
+            for line in range(f, f + SLICE, LANES):
+                prefetch(order, targets[i] * width + line)
+            re0 = im0 = re1 = im1 = fill(0)
+            for j in range(np.uintp(starts[i]), np.uintp(starts[i + 1])):
+                p, e = terms[j, 0] * width + f, terms[j, 1] * width + f
+                a, b = load(roles, p), load(roles, p + LANES)
+                c, d = load(spectra, e), load(spectra, e + LANES)
+                re0, im0 = re0 + a * c - b * d, im0 + a * d + b * c
+                a, b = load(roles, p + 2 * LANES), load(roles, p + 3 * LANES)
+                c, d = load(spectra, e + 2 * LANES), load(spectra, e + 3 * LANES)
+                re1, im1 = re1 + a * c - b * d, im1 + a * d + b * c
+            at = i * width + f
+            store(scratch, at, re0)
+            store(scratch, at + LANES, im0)
+            store(scratch, at + 2 * LANES, re1)
+            store(scratch, at + 3 * LANES, im1)
+    for i, word in enumerate(targets):
+        _add_unit(order, word, scratch, i)
+
+
+@kernel
+def add_bound(
+    targets: Array, starts: Array, terms: Array, spectra: Array, roles: Array, order: Array
+) -> None:
+    """Add the order vectors of any number of occurrences; see `_add_bound_group`."""
+    scratch = aligned(_GROUP * order.shape[1])
+    for i in range(0, len(targets), _GROUP):
+        group = targets[i : i + _GROUP]
+        _add_bound_group(group, starts[i:], terms, spectra, roles, scratch, order)
+
+
+@kernel
+def window_terms(tokens: Array, mine: Array, window: int) -> tuple[Array, Array, Array]:
+    """For each occurrence, the (position, word) pairs around it: targets, starts, terms."""
+    targets = np.empty(len(tokens), np.intp)
+    starts = np.zeros(len(tokens) + 1, np.intp)
+    terms = np.empty((2 * window * len(tokens), 2), np.intp)
+    n = used = first = 0
+    for t, word in enumerate(tokens):
+        if word == END:
+            first = t + 1
+        elif word >= 0 and mine[word]:
+            for u in range(max(first, t - window), t + window + 1):
+                if tokens[u] == END:
+                    break
+                if u != t and tokens[u] >= 0:
+                    terms[used, 0], terms[used, 1] = u - t + window - (u > t), tokens[u]
+                    used += 1
+            targets[n], starts[n + 1] = word, used
+            n += 1
+    return targets[:n], starts[: n + 1], terms[:used]
+
+
+@kernel
+def add_permuted(
+    targets: Array,
+    starts: Array,
+    terms: Array,
+    entries: Array,
+    values: Array,
+    moves: Array,
+    order: Array,
+) -> None:
+    """``o = Σ Π^k e_k`` for sparse ``e``: position k sends element i to ``moves[k, i]``."""
+    scratch = aligned(order.shape[1])
+    for i, word in enumerate(targets):
+        scratch[:] = 0
+        for j in range(starts[i], starts[i + 1]):
+            role, other = np.uintp(terms[j, 0]), np.uintp(terms[j, 1])
+            for k in range(len(values)):
+                scratch[moves[role, entries[other, k]]] += values[k]
+        _add_unit(order, word, scratch, 0)
+
+
+@kernel
+def add_vectors(targets: Array, vectors: Array, order: Array) -> None:
+    """Add order vectors that are already made."""
+    for i, word in enumerate(targets):
+        _add_unit(order, word, vectors, i)
+
+
+@kernel
+def add_sentences(
+    tokens: Array,
+    mine: Array,
+    stop: Array,
+    spectra: Array,
+    context: Array,
+    columns: Array,
+    span: int,
+    pairs: Array,
+) -> None:
+    """Add the context vectors and pair counts of whole sentences."""
+    scratch = aligned(2 * spectra.shape[1])
+    content = np.empty(len(tokens), np.intp)
+    n = 0
+    for t, word in enumerate(tokens):
+        if word == END:
+            _add_context(tokens, content[:n], mine, spectra, scratch, context)
+            _count_pairs(tokens, content[:n], mine, columns, span, pairs)
+            n = 0
+        elif word >= 0 and not stop[word]:
+            content[n] = t
+            n += 1
+
+
+@kernel
+def nonzero_rows(table: Array) -> tuple[Array, Array, Array]:
+    """`table` as compressed rows: values, their columns, and where each row starts."""
+    starts = np.zeros(len(table) + 1, np.int64)
+    for row in range(len(table)):
+        starts[row + 1] = starts[row] + np.count_nonzero(table[row])
+    # One spare entry lets the loop write every value and keep only those that count.
+    values, columns = np.empty(starts[-1] + 1, table.dtype), np.empty(starts[-1] + 1, np.uint16)
+    used = 0
+    for row in range(len(table)):
+        for column in range(table.shape[1]):
+            values[used], columns[used] = table[row, column], column
+            used += table[row, column] != 0
+    return values[:-1], columns[:-1], starts

@@ -1,0 +1,216 @@
+"""The Lexicon: a trained model, and the queries that it answers."""
+
+import html
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from nengo_lexicon import algebra
+from nengo_lexicon.algebra import Array
+from nengo_lexicon.corpus.tokens import fold, tokenize
+from nengo_lexicon.errors import QueryError, UnknownWordError, check_choice
+from nengo_lexicon.reference import completion, meaning, storage
+from nengo_lexicon.reference.contents import Contents
+from nengo_lexicon.reference.encodings import Role
+from nengo_lexicon.reference.phrases import Phrase, words_around_blank
+from nengo_lexicon.reference.ranking import Matches, rank
+from nengo_lexicon.system import PathLike
+
+if TYPE_CHECKING:
+    from nengo_lexicon.reference.vocabulary import WordVocabulary
+
+SUMS = ("context", "order", "combined")
+SPACES = (*SUMS, "meaning")
+
+#: Below this length, what is left of a unit vector after negation is rounding error.
+_NOTHING_LEFT = 1e-4
+
+Words = str | Iterable[str]
+
+
+class Lexicon:
+    """Words with their environmental and memory vectors. Queries never change it.
+
+    Get one from `nengo_lexicon.train` or `Lexicon.load`.
+
+    Attributes
+    ----------
+    words : tuple of str
+        Most frequent first.
+    counts : (words,) int64
+    environment : (words, D) float32
+    settings : Settings
+    encoding : Encoding
+    contents : Contents
+        All that is saved.
+    """
+
+    def __init__(self, contents: Contents) -> None:
+        self.contents = contents
+        self.words, self.counts = contents.words, contents.counts
+        self.environment, self.encoding = contents.environment, contents.encoding
+        self.settings = contents.encoding.settings
+        self._rows = {word: row for row, word in enumerate(self.words)}
+        self._spaces = {"context": contents.sums.context, "order": contents.sums.order}
+        self._lengths: dict[str, Array] = {}
+        for array in contents.arrays().values():
+            array.setflags(write=False)
+
+    @classmethod
+    def load(cls, path: PathLike) -> "Lexicon":
+        """Open a saved lexicon, refusing one that is damaged or of a later format."""
+        return cls(storage.load(path))
+
+    def save(self, path: PathLike) -> None:
+        """Write one file. An existing file is replaced only once the new one is whole."""
+        storage.save(self.contents, path)
+
+    @property
+    def dimensions(self) -> int:
+        """D, the length of the environmental vectors."""
+        return self.settings.dimensions
+
+    def find(self, word: str) -> int | None:
+        """The row of `word`, normalised like the corpus; None if it has none."""
+        if not isinstance(word, str):
+            return None
+        row = self._rows.get(word, self._rows.get(fold(word).strip()))
+        if row is None and len(tokens := tokenize(word)) == 1:
+            return self._rows.get(tokens[0])
+        return row
+
+    def index(self, word: str) -> int:
+        """The row of `word`, or an error with spelling suggestions."""
+        if (row := self.find(word)) is None:
+            raise UnknownWordError.among(fold(str(word)), self.words)
+        return row
+
+    def memory(self, space: str = "combined") -> Array:
+        """The memory vectors (words, D) of a space. The width of "meaning" is its own."""
+        check_choice("space", space, SPACES)
+        if space not in self._spaces:
+            sums = self.contents.sums
+            if space == "combined":
+                vectors = sums.context + sums.order
+            else:
+                vectors = meaning.derive(sums.pairs, sums.context, sums.order)
+            vectors.setflags(write=False)
+            self._spaces[space] = vectors
+        return self._spaces[space]
+
+    def vectors(self, space: str) -> Array:
+        """As `memory`, or the environmental vectors for "environment"."""
+        return self.environment if space == "environment" else self.memory(space)
+
+    def position(self, position: Role) -> Array:
+        """The position vector (D,) of an offset, or of a grammatical relation."""
+        return self.encoding.position(position)
+
+    def vector(self, word: str, space: str = "combined", negate: Words = ()) -> Array:
+        """A word's vector at unit length, made orthogonal to the words in `negate` (Widdows)."""
+        vector = self.vectors(space)[self.index(word)]
+        if not vector.any():
+            why = ", since it is a stop word" if word in self.settings.stop_words else ""
+            raise QueryError(f"{word!r} has an empty {space} memory{why}")
+        vector = algebra.normalize(vector)
+        if others := [self.vector(other, space) for other in listed(negate)]:
+            basis = np.transpose(others)
+            vector = vector - basis @ np.linalg.lstsq(basis, vector, rcond=_NOTHING_LEFT)[0]
+            if algebra.length(vector) < _NOTHING_LEFT:
+                raise QueryError(f"nothing is left of {word!r} after the negation")
+        return algebra.normalize(vector)
+
+    def rows(self, words: Words) -> list[int]:
+        """The rows of those of `words` that have one."""
+        return [row for word in listed(words) if (row := self.find(word)) is not None]
+
+    def cues(self, phrase: Phrase) -> dict[Role, int]:
+        """The rows of the words around the blank in `phrase`, by their offset from it."""
+        if self.settings.order_encoding == "relation":
+            raise QueryError("a lexicon of grammatical relations holds no word order; use decode")
+        around = words_around_blank(phrase, self.settings.window)
+        return {offset: self.index(word) for offset, word in around.items()}
+
+    def cosines(self, probe: Array, space: str) -> Array:
+        """The cosine of `probe` with each word's vector in `space`; -inf where that is empty."""
+        vectors = self.vectors(space)
+        if space not in self._lengths:
+            self._lengths[space] = algebra.length(vectors)
+        lengths = self._lengths[space]
+        dots = vectors @ algebra.normalize(probe).astype(np.float32)
+        return np.divide(dots, lengths, out=np.full_like(dots, -np.inf), where=lengths > 0)
+
+    def neighbors(
+        self, word: str, space: str = "combined", top: int = 5, negate: Words = ()
+    ) -> Matches:
+        """The words whose memory is most like `word`'s, less the senses of those in `negate`."""
+        negate = listed(negate)
+        scores = self.cosines(self.vector(word, space, negate), space)
+        return rank(self.words, scores, top, without=self.rows([word, *negate]))
+
+    def decode(self, word: str, position: Role, top: int = 5, space: str = "order") -> Matches:
+        """Decoding: the words found at `position` around `word`, by ``cos(m ⊛ p⁻¹, e)``."""
+        check_choice("space", space, SUMS)
+        probe = self.encoding.unbind(self.vector(word, space), position)
+        return rank(self.words, self.cosines(probe, "environment"), top)
+
+    def resonate(self, phrase: Phrase, top: int = 5, space: str = "order") -> Matches:
+        """Resonance: the words that fit the blank in `phrase`, by ``cos(Σ p ⊛ e, m)``."""
+        check_choice("space", space, SUMS)
+        around = {k: self.environment[row] for k, row in self.cues(phrase).items()}
+        probe = self.encoding.order_vector(around)
+        if not probe.any():
+            raise QueryError("the phrase needs a word next to its blank to make an n-gram")
+        return rank(self.words, self.cosines(probe, space), top)
+
+    @cached_property
+    def completer(self) -> "completion.Completer":
+        """The weights behind `complete`."""
+        return completion.Completer(self.contents)
+
+    def complete(self, phrase: Phrase, top: int = 5, exclude: Words = ()) -> Matches:
+        """The likeliest words for the blank in `phrase`, leaving out those in `exclude`."""
+        scores = self.completer.scores(self.cues(phrase))
+        return rank(self.words, scores, top, without=self.rows(exclude))
+
+    def to_vocabulary(self, words: Words, space: str = "environment") -> "WordVocabulary":
+        """A ``nengo_spa.Vocabulary`` of these words' unit vectors, with a way back from its keys."""
+        from nengo_lexicon.reference.vocabulary import WordVocabulary
+
+        named = {self.words[self.index(word)]: self.vector(word, space) for word in listed(words)}
+        return WordVocabulary(named, self.vectors(space).shape[1])
+
+    def describe(self) -> dict[str, Any]:
+        """The lexicon's size and settings, as plain values."""
+        sizes = {"words": len(self), "tokens": self.contents.n_tokens}
+        settings = vars(self.settings) | {"stop_words": len(self.settings.stop_words)}
+        return sizes | {"sentences": self.contents.n_sentences} | settings
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: str) -> bool:
+        return self.find(word) is not None
+
+    def __repr__(self) -> str:
+        return (
+            f"<Lexicon of {len(self):,} words from {self.contents.n_tokens:,} tokens, "
+            f"D = {self.dimensions}, {self.settings.order_encoding} encoding>"
+        )
+
+    def _repr_html_(self) -> str:
+        rows = (
+            f"<tr><th>{name}</th><td>{html.escape(str(value))}</td></tr>"
+            for name, value in self.describe().items()
+        )
+        return f"<table><caption>Lexicon</caption>{''.join(rows)}</table>"
+
+
+def listed(words: Words) -> Sequence[str]:
+    """One word, or several, as a list."""
+    return [words] if isinstance(words, str) else list(words)

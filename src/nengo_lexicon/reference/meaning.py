@@ -1,0 +1,105 @@
+"""The meaning space: the sums with the effect of word frequency taken out.
+
+It joins three views of a word, each centred, reduced to its main directions
+and whitened: the pointwise mutual information of nearby words, the context
+memory, and the order memory. The settings were chosen on half of the MEN ratings.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nengo_lexicon.algebra import Array, normalize
+
+#: Content words up to this many places apart count as a pair; nearer ones count more.
+SPAN = 10
+#: Words are dealt into this many columns, which bounds the counts by the vocabulary.
+COLUMNS = 2048
+
+#: Flattens the columns' frequencies, so that rare columns do not get huge information values.
+_SMOOTHING = 0.75
+#: The main directions are found on this many frequent words; rarer ones are mostly noise.
+_FITTED_WORDS = 8000
+#: Directions kept, and weight, of the pair, context and order views.
+_VIEWS = ((300, 1.0), (300, 0.6), (150, 0.6))
+#: Whitening as many directions as there are words would make all words orthogonal.
+_WORDS_PER_DIRECTION = 8
+_CHUNK = 8192
+
+
+class PairCounts(NamedTuple):
+    """A sparse (words, `COLUMNS`) table of weighted co-occurrence counts, as compressed rows."""
+
+    values: Array
+    columns: Array
+    starts: Array
+
+    @classmethod
+    def of(cls, matrix: Any) -> "PairCounts":
+        """From a SciPy CSR array."""
+        return cls(matrix.data, matrix.indices.astype(np.uint16), matrix.indptr.astype(np.int64))
+
+    def matrix(self) -> Any:
+        """As a SciPy CSR array."""
+        from scipy import sparse
+
+        return sparse.csr_array(tuple(self), shape=(len(self.starts) - 1, COLUMNS))
+
+    def spread(self, rows: Array, n_words: int) -> "PairCounts":
+        """The same counts in a larger table, in which row i is ``rows[i]``."""
+        order = np.argsort(rows)
+        moved = PairCounts.of(self.matrix()[order])
+        return moved._replace(starts=moved.starts[np.searchsorted(rows[order], range(n_words + 1))])
+
+
+def assign_columns(columns: Array, stop: Array) -> None:
+    """Deal the next columns, in turn, to the content words that have none yet (-1)."""
+    new = (columns < 0) & ~stop
+    columns[new] = (np.count_nonzero(columns >= 0) + np.arange(new.sum())) % COLUMNS
+
+
+def derive(pairs: PairCounts, context: Array, order: Array) -> Array:
+    """The meaning vectors (words, at most 750), at unit length or empty."""
+    information = _mutual_information(pairs)
+    readers = (
+        lambda rows: information[rows].toarray(),
+        lambda rows: normalize(context[rows]),
+        lambda rows: normalize(order[rows]),
+    )
+    views = [
+        weight * _whiten(read, len(order), directions)
+        for read, (directions, weight) in zip(readers, _VIEWS, strict=True)
+    ]
+    return normalize(np.hstack(views))
+
+
+def _mutual_information(pairs: PairCounts) -> Any:
+    """Positive pointwise mutual information of each word with each column."""
+    table = pairs.matrix()
+    expected = table.sum(axis=0, dtype=np.float64) ** _SMOOTHING
+    totals = np.repeat(table.sum(axis=1, dtype=np.float64), np.diff(pairs.starts))
+    ratio = pairs.values * expected.sum() / (totals * expected[pairs.columns])
+    table.data = np.log(np.maximum(ratio, 1), dtype=np.float32)
+    return table
+
+
+def _whiten(read: Any, n_words: int, directions: int) -> Array:
+    """Unit vectors of each word's whitened coordinates along the main directions."""
+    from scipy.linalg import eigh
+
+    fitted = read(slice(_FITTED_WORDS))
+    fitted = fitted[fitted.any(axis=1)]
+    if len(fitted) < 2:
+        return np.zeros((n_words, 1), np.float32)
+    width, mean = fitted.shape[1], fitted.mean(axis=0)
+    fitted -= mean
+    kept = min(directions, width, max(2, len(fitted) // _WORDS_PER_DIRECTION))
+    if len(fitted) < width // 2:
+        _, spread, axes = np.linalg.svd(fitted, full_matrices=False)
+        variance, axes = spread[:kept] ** 2, axes[:kept].T
+    else:
+        variance, axes = eigh(fitted.T @ fitted, subset_by_index=(width - kept, width - 1))
+    # The floor keeps directions that hold only rounding error from being blown up.
+    axes = axes / np.sqrt(np.maximum(variance, 1e-4 * variance.max() + 1e-6))
+    chunks = (read(slice(start, start + _CHUNK)) for start in range(0, n_words, _CHUNK))
+    return np.vstack([normalize((c @ axes - mean @ axes) * c.any(axis=1)[:, None]) for c in chunks])

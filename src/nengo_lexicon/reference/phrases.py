@@ -1,0 +1,38 @@
+"""Phrases with a blank."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from nengo_lexicon.corpus.tokens import tokenize
+from nengo_lexicon.errors import QueryError
+
+#: A text, or a token list in which None is a word that only keeps its place.
+Phrase = str | Sequence[str | None]
+
+BLANK = "_"
+#: Underscores that touch no word; those that do are emphasis.
+_BLANK = re.compile(r"(?<![\w.,!?])_+(?!\w)")
+
+
+def words_around_blank(phrase: Phrase, window: int) -> dict[int, str]:
+    """The words of `phrase` within `window` of its blank, by their offset from it."""
+    tokens: list[str | None] = []
+    if isinstance(phrase, str):
+        for part in _BLANK.split(phrase):
+            tokens += [BLANK, *tokenize(part)]
+        del tokens[0]
+    elif isinstance(phrase, Iterable):
+        tokens += phrase
+    blanks = [i for i, token in enumerate(tokens) if token and set(str(token)) == {BLANK}]
+    if len(blanks) != 1:
+        raise QueryError(
+            f"a phrase needs exactly one blank, as in 'martin _ king'; this has {len(blanks)}"
+        )
+    around = {
+        i - blanks[0]: token
+        for i, token in enumerate(tokens)
+        if token is not None and 0 < abs(i - blanks[0]) <= window
+    }
+    if not around:
+        raise QueryError(f"the phrase has no word within {window} places of its blank")
+    return around

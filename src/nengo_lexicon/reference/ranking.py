@@ -1,0 +1,43 @@
+"""Ranked answers."""
+
+import html
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from nengo_lexicon.algebra import Array
+from nengo_lexicon.errors import check_integer
+
+
+class Match(NamedTuple):
+    """A word and how well it answers a query."""
+
+    word: str
+    score: float
+
+
+class Matches(list[Match]):
+    """A list of matches, best first, that prints as a table."""
+
+    def __str__(self) -> str:
+        width = max((len(match.word) for match in self), default=0)
+        return "\n".join(f"{word:<{width}}  {score:6.3f}" for word, score in self) or "(no answer)"
+
+    def _repr_html_(self) -> str:
+        rows = "".join(f"<tr><td>{html.escape(w)}</td><td>{s:.3f}</td></tr>" for w, s in self)
+        return f'<table class="tex2jax_ignore"><tr><th>word</th><th>score</th></tr>{rows}</table>'
+
+
+def best_rows(scores: Array, top: int) -> Array:
+    """The places of the `top` highest finite scores. Of equal scores, the earlier comes first."""
+    top = min(check_integer("top", top, 1), len(scores))
+    rows = np.flatnonzero((scores >= np.partition(scores, -top)[-top]) & np.isfinite(scores))
+    return rows[np.argsort(-scores[rows], kind="stable")[:top]]
+
+
+def rank(words: Sequence[str], scores: Array, top: int, without: Iterable[int] = ()) -> Matches:
+    """The `top` words by score, leaving out those at -inf and those at the rows `without`."""
+    scores = scores.copy()
+    scores[list(without)] = -np.inf
+    return Matches(Match(words[row], float(scores[row])) for row in best_rows(scores, top))

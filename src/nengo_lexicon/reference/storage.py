@@ -1,0 +1,99 @@
+"""The lexicon file: safetensors, with a JSON description and a checksum."""
+
+import json
+import logging
+from pathlib import Path
+
+import numpy as np
+import xxhash
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save_file
+
+from nengo_lexicon.algebra import Array
+from nengo_lexicon.corpus.tokens import TOKENIZER_VERSION
+from nengo_lexicon.errors import StorageError
+from nengo_lexicon.reference.contents import Contents, Sums
+from nengo_lexicon.reference.encodings import ENCODINGS
+from nengo_lexicon.reference.meaning import PairCounts
+from nengo_lexicon.reference.settings import Settings
+from nengo_lexicon.system import PathLike, replacing, require_memory
+
+log = logging.getLogger(__name__)
+
+FORMAT_VERSION = 1
+_KEY = "nengo-lexicon"
+
+
+def _checksum(arrays: dict[str, Array]) -> str:
+    digest = xxhash.xxh3_64()
+    for name, array in sorted(arrays.items()):
+        digest.update(f"{name} {array.dtype.name} {array.shape}".encode())
+        digest.update(array.reshape(-1).view(np.uint8).data)
+    return digest.hexdigest()
+
+
+def save(contents: Contents, path: PathLike) -> None:
+    """Write `contents` to `path`, atomically. The same contents give the same bytes."""
+    settings = contents.encoding.settings
+    description = {
+        "settings": vars(settings) | {"stop_words": sorted(settings.stop_words)},
+        "tokenizer_version": TOKENIZER_VERSION,
+        "tokens": contents.n_tokens,
+        "sentences": contents.n_sentences,
+        "roles": contents.encoding.roles,
+        "words": contents.words,
+    }
+    arrays = {name: np.ascontiguousarray(array) for name, array in contents.arrays().items()}
+    arrays["description"] = np.frombuffer(json.dumps(description).encode(), np.uint8)
+    stamp = {"format_version": FORMAT_VERSION, "checksum": _checksum(arrays)}
+    with replacing(path) as scratch:
+        try:
+            save_file(arrays, scratch, metadata={_KEY: json.dumps(stamp)})
+        except SafetensorError as error:
+            raise StorageError(f"cannot write {path}: {error}") from error
+
+
+def _read_arrays(path: Path) -> dict[str, Array]:
+    with path.open("rb"):
+        require_memory(path.stat().st_size, f"opening {path}", "train with a lower --max-words")
+    with safe_open(path, "numpy") as file:
+        stamp = json.loads((file.metadata() or {})[_KEY])
+        if stamp["format_version"] > FORMAT_VERSION:
+            raise StorageError(
+                f"{path} has lexicon format {stamp['format_version']}, and this release reads "
+                f"up to format {FORMAT_VERSION}: upgrade nengo-lexicon"
+            )
+        arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    if _checksum(arrays) != stamp["checksum"]:
+        raise StorageError(f"{path} is damaged: its contents do not match its checksum")
+    return arrays
+
+
+def load(path: PathLike) -> Contents:
+    """Read what `save` wrote."""
+    try:
+        arrays = _read_arrays(Path(path).expanduser())
+    except OSError as error:
+        raise StorageError(f"cannot read {path}: {error.strerror or error}") from error
+    except (SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise StorageError(f"{path} is not a lexicon, or is truncated or damaged") from error
+
+    def group(prefix: str) -> dict[str, Array]:
+        return {n.removeprefix(prefix): a for n, a in arrays.items() if n.startswith(prefix)}
+
+    description = json.loads(arrays["description"].tobytes())
+    if description["tokenizer_version"] != TOKENIZER_VERSION:
+        log.warning("%s was made with another tokeniser; new text may be split differently", path)
+    stored = description["settings"]
+    settings = Settings(**stored | {"stop_words": frozenset(stored["stop_words"])})
+    roles = tuple(description["roles"])
+    return Contents(
+        tuple(description["words"]),
+        arrays["counts"],
+        arrays["environment"],
+        arrays["columns"],
+        ENCODINGS[settings.order_encoding](settings, roles, group("encoding.")),
+        Sums(arrays["context"], arrays["order"], PairCounts(**group("pairs."))),
+        description["tokens"],
+        description["sentences"],
+    )

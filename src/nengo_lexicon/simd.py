@@ -1,0 +1,171 @@
+"""Sixteen float32 values as one Numba value.
+
+LLVM's loop vectoriser gives up on kernels that keep several sums in registers.
+With this type a kernel is written like scalar code and always compiles to
+vector instructions, of whatever width the processor has. ``+ - * /`` work
+between vectors, and between a vector and a number.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+LANES = 16
+
+#: How every kernel is compiled: cached on disk, and free to run on several threads.
+kernel: Any = numba.njit(cache=True, nogil=True, error_model="numpy")
+
+_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+
+
+@kernel
+def aligned(size: int) -> Any:
+    """`size` float32 zeros that start on a cache line, so that no load straddles two."""
+    spare = np.zeros(size + LANES, np.float32)
+    skip = -np.intp(spare.ctypes.data // 4) % LANES
+    return spare[skip : skip + size]
+
+
+def zeros(*shape: int) -> Any:
+    """As `aligned`, from Python, where NumPy gets large arrays lazily and in huge pages."""
+    return aligned.py_func(int(np.prod(shape))).reshape(shape)
+
+
+class _LanesType(types.Type):
+    pass
+
+
+_lanes = _LanesType("Lanes")
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _VECTOR)
+
+
+def _widen(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
+    """The arguments as vectors, with each number copied to every lane."""
+    first = ir.Constant(ir.VectorType(ir.IntType(32), LANES), None)
+    vectors = []
+    for value, kind in zip(args, signature.args, strict=True):
+        if kind != _lanes:
+            number = context.cast(builder, value, kind, types.float32)
+            value = builder.insert_element(_VECTOR(None), number, ir.IntType(32)(0))
+            value = builder.shuffle_vector(value, value, first)
+        vectors.append(value)
+    return vectors
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, args[0])
+    return builder.bitcast(builder.gep(array.data, [args[1]]), _VECTOR.as_pointer())
+
+
+def _is_packed(array: Any) -> bool:
+    return array.dtype == types.float32 and array.layout == "C"
+
+
+@intrinsic
+def load(_: Any, array: Any, index: Any) -> Any:
+    """The values from flat position `index` on, in a C-ordered array. Bounds are not checked."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, signature, args), align=4, typ=_VECTOR)
+
+    return (_lanes(array, types.intp), generate) if _is_packed(array) else None
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, value: Any) -> Any:
+    """Write what `load` would read."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], _address(context, builder, signature, args), align=4)
+
+    return (types.void(array, types.intp, _lanes), generate) if _is_packed(array) else None
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to bring what `load` would read into the L2 cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = builder.bitcast(_address(context, builder, signature, args), cgutils.voidptr_t)
+        flags = [cgutils.int32_t(flag) for flag in (0, 2, 1)]  # Read, keep in L2, data.
+        shape = ir.FunctionType(ir.VoidType(), [value.type for value in (address, *flags)])
+        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(function, [address, *flags])
+
+    return (types.void(array, types.intp), generate) if _is_packed(array) else None
+
+
+@intrinsic
+def fill(_: Any, number: Any) -> Any:
+    """`number` in every lane."""
+    return _lanes(number), lambda *call: _widen(*call)[0]
+
+
+@intrinsic
+def if_greater(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    """``then if a > b else otherwise``, lane by lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        left, right, yes, no = _widen(context, builder, signature, args)
+        return builder.select(builder.fcmp_ordered(">", left, right), yes, no)
+
+    return _lanes(a, b, then, otherwise), generate
+
+
+@intrinsic
+def any_greater(_: Any, a: Any, b: Any) -> Any:
+    """Whether ``a > b`` in some lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        mask = builder.fcmp_ordered(">", *_widen(context, builder, signature, args))
+        return cgutils.is_not_null(builder, builder.bitcast(mask, ir.IntType(LANES)))
+
+    return types.boolean(a, b), generate
+
+
+@intrinsic
+def total(_: Any, value: Any) -> Any:
+    """The sum of the lanes."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        result = ir.FloatType()(0)
+        for lane in range(LANES):
+            term = builder.extract_element(args[0], ir.IntType(32)(lane))
+            result = builder.fadd(result, term, flags=["reassoc"])
+        return result
+
+    return types.float32(_lanes), generate
+
+
+def _define(instruction: str, *operators: Callable[..., Any]) -> None:
+    @intrinsic
+    def apply(_: Any, a: Any, b: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            operands = _widen(context, builder, signature, args)
+            return getattr(builder, instruction)(*operands, flags=["contract"])
+
+        return _lanes(a, b), generate
+
+    def choose(a, b):  # type: ignore[no-untyped-def]  # Numba compares the two signatures.
+        return (lambda a, b: apply(a, b)) if _lanes in (a, b) else None
+
+    for symbol in operators:
+        overload(symbol)(choose)
+
+
+_define("fadd", operator.add, operator.iadd)
+_define("fsub", operator.sub, operator.isub)
+_define("fmul", operator.mul, operator.imul)
+_define("fdiv", operator.truediv)
