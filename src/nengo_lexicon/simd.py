@@ -125,17 +125,6 @@ def if_greater(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
 
 
 @intrinsic
-def any_greater(_: Any, a: Any, b: Any) -> Any:
-    """Whether ``a > b`` in some lane."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        mask = builder.fcmp_ordered(">", *_widen(context, builder, signature, args))
-        return cgutils.is_not_null(builder, builder.bitcast(mask, ir.IntType(LANES)))
-
-    return types.boolean(a, b), generate
-
-
-@intrinsic
 def total(_: Any, value: Any) -> Any:
     """The sum of the lanes."""
 
@@ -147,6 +136,18 @@ def total(_: Any, value: Any) -> Any:
         return result
 
     return types.float32(_lanes), generate
+
+
+@intrinsic
+def swap_if(_: Any, flags: Any, index: Any, old: Any, new: Any) -> Any:
+    """Atomically set ``flags[index]`` (int64) to `new` if it is `old`, and return what it was."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        array = context.make_array(signature.args[0])(context, builder, args[0])
+        result = builder.cmpxchg(builder.gep(array.data, [args[1]]), *args[2:], "seq_cst")
+        return builder.extract_value(result, 0)
+
+    return types.int64(flags, types.intp, types.int64, types.int64), generate
 
 
 def _define(instruction: str, *operators: Callable[..., Any]) -> None:

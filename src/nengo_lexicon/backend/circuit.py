@@ -89,7 +89,7 @@ class Circuit:
         del self._entries
         self.matrix = sparse.csr_array((weights, (rows, columns)), shape=(self.size, self.size))
         self.matrix.eliminate_zeros()
-        self.fold()
+        self._fold()
 
     @property
     def size(self) -> int:
@@ -169,15 +169,19 @@ class Circuit:
         else:
             self._link(self._elements(op.Y)[:, None], self._elements(op.X), weights)
 
-    def fold(self) -> None:
+    def _fold(self) -> None:
         """Substitute away each sum that has at most one term, then each with at most one reader.
 
         Neither makes the system larger. What stays is where many signals meet and fan out again.
         """
         sums = self.per_element([block.kind is Kind.SUM for block in self.blocks])
-        terms = np.diff(self.matrix.indptr) - (self.matrix[:, [0]].toarray().ravel() != 0)
-        self._substitute(sums & (terms <= 1))
+        self.fold_copies(sums)
         self._substitute(sums & (np.bincount(self.matrix.indices, minlength=self.size) <= 1))
+
+    def fold_copies(self, among: Array) -> None:
+        """Substitute away those of the marked elements that have at most one term."""
+        terms = np.diff(self.matrix.indptr) - (self.matrix[:, [0]].toarray().ravel() != 0)
+        self._substitute(among & (terms <= 1))
 
     def _substitute(self, gone: Array) -> None:
         kept = sparse.diags_array(~gone, format="csr", dtype=float)

@@ -1,14 +1,20 @@
 """The fused kernel for LIF neurons: encode, update and decode. `packing` makes its tables."""
 
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from nengo_lexicon.backend.linear import Array, Stage
-from nengo_lexicon.simd import LANES, aligned, fill, if_greater, kernel, load, prefetch, store
+from nengo_lexicon.simd import LANES, aligned, fill, if_greater, kernel, load, prefetch, store, swap_if
 
 #: The most neurons in a unit, so that a tile's state and weights stay in the L1 cache.
 MAX_UNIT = 64
+
+#: The states of a helper thread's flag.
+_IDLE, _POSTED, _TAKEN, _DISMISSED = range(4)
 
 
 class Tables(NamedTuple):
@@ -17,7 +23,7 @@ class Tables(NamedTuple):
     Attributes
     ----------
     tiles : (tiles + 1, 9) int
-        Neurons in a unit, inputs and outputs of a unit; then where the tile starts
+        Neurons in a unit, inputs (at least 1) and outputs of a unit; then where the tile starts
         in `weights`, the state, `inputs`, the stored outputs, `feeds` and `taps`.
     weights : float32
         For each tile: biases, then encoders, then decoders, each (neurons, LANES).
@@ -44,15 +50,63 @@ class Population(Stage):
         constants = dt / neurons.tau_rc, neurons.tau_ref / dt, neurons.min_voltage
         self._arguments = (first, *map(np.float32, constants), state, *tables)
         self._ends = tables.tiles[:, 4]
-        self._bounds = {1: [0, len(self._ends) - 1]}
+        self._bounds: dict[int, Array] = {}
+        self._flags: Array | None = None
         self.cost = len(state) * 2e-10
 
-    def run(self, values: Array, start: int, stop: int, share: int, shares: int) -> None:
+    def _split(self, shares: int) -> Array:
+        """Where each of `shares` runs of tiles, with about as many neurons, starts."""
         if shares not in self._bounds:
             even = np.linspace(0, self._ends[-1], shares + 1)
-            self._bounds[shares] = np.searchsorted(self._ends, even).tolist()
-        low, high = self._bounds[shares][share : share + 2]
-        _run_tiles(values, start, stop, low, high, *self._arguments)
+            self._bounds[shares] = np.searchsorted(self._ends, even)
+        return self._bounds[shares]
+
+    def run(self, values: Array, start: int, stop: int, share: int, shares: int) -> None:
+        if self._flags is not None:
+            _lead(values, start, self._flags, self._split(len(self._flags)), self._arguments)
+        else:
+            bounds = self._split(shares)
+            _run_tiles(values, start, stop, bounds[share], bounds[share + 1], self._arguments)
+
+    @contextmanager
+    def helped(self, pool: Executor, values: Array, shares: int) -> Iterator[None]:
+        """Share single steps with threads that spin, since waking one takes as long as a step."""
+        self._flags = flags = np.zeros((shares, LANES), np.int64)  # A cache line or two each.
+        bounds = self._split(shares)
+        helpers = [
+            pool.submit(_help, values, flags[i], bounds[i], bounds[i + 1], self._arguments)
+            for i in range(1, shares)
+        ]
+        try:
+            yield
+        finally:
+            self._flags, flags[:, 0] = None, _DISMISSED
+            for helper in helpers:
+                helper.result()
+
+
+@kernel
+def _lead(values: Array, t: int, flags: Array, bounds: Array, arguments: Any) -> None:
+    """Post step `t`, do the first share, and then any share that its helper has not yet taken."""
+    for share in range(1, len(flags)):
+        flags[share, 1] = t
+        swap_if(flags[share], 0, _IDLE, _POSTED)
+    for share in range(len(flags)):
+        if share == 0 or swap_if(flags[share], 0, _POSTED, _IDLE) == _POSTED:
+            _run_tiles(values, t, t + 1, bounds[share], bounds[share + 1], arguments)
+    for share in range(1, len(flags)):
+        while swap_if(flags[share], 0, _IDLE, _IDLE) != _IDLE:
+            pass
+
+
+@kernel
+def _help(values: Array, flag: Array, low: int, high: int, arguments: Any) -> None:
+    state = _IDLE
+    while state != _DISMISSED:
+        state = swap_if(flag, 0, _POSTED, _TAKEN)
+        if state == _POSTED:
+            _run_tiles(values, flag[1], flag[1] + 1, low, high, arguments)
+            swap_if(flag, 0, _TAKEN, _IDLE)
 
 
 @kernel
@@ -71,24 +125,8 @@ def _update(state: Array, at: int, current: Any, step: Any, tau_ref: Any, floor:
 
 
 @kernel
-def _run_tiles(
-    values: Array,
-    start: int,
-    stop: int,
-    low: int,
-    high: int,
-    first: int,
-    step: Any,
-    tau_ref: Any,
-    floor: Any,
-    state: Array,
-    tiles: Array,
-    weights: Array,
-    inputs: Array,
-    feeds: Array,
-    feed_weights: Array,
-    taps: Array,
-) -> None:
+def _run_tiles(values: Array, start: int, stop: int, low: int, high: int, arguments: Any) -> None:
+    first, step, tau_ref, floor, state, tiles, weights, inputs, feeds, feed_weights, taps = arguments
     # Holds a tile's currents, then its spikes; the last vector is for gathering.
     work = aligned((MAX_UNIT + 1) * LANES)
     spare, width = MAX_UNIT * LANES, values.shape[1]
@@ -96,8 +134,6 @@ def _run_tiles(
         size, n_inputs, n_outputs = tiles[tile, 0] * LANES, tiles[tile, 1], tiles[tile, 2]
         for t in range(start, stop):
             w, row = tiles[tile, 3], t * width
-            for i in range(0, size, LANES):
-                store(work, i, load(weights, w + i))
             for k in range(tiles[tile, 5], tiles[tile, 5] + n_inputs):
                 if inputs[k, LANES] == 1:
                     x = load(values, row + inputs[k, 0])
@@ -111,8 +147,12 @@ def _run_tiles(
                     prefetch(values, row + 2 * width + inputs[k, 0])
                     prefetch(values, row + 2 * width + inputs[k, LANES - 1])
                 w += size
-                for i in range(0, size, LANES):
-                    store(work, i, load(work, i) + load(weights, w + i) * x)
+                if k == tiles[tile, 5]:
+                    for i in range(0, size, LANES):
+                        store(work, i, load(weights, w - size + i) + load(weights, w + i) * x)
+                else:
+                    for i in range(0, size, LANES):
+                        store(work, i, load(work, i) + load(weights, w + i) * x)
             for k in range(tiles[tile, 7], tiles[tile + 1, 7]):
                 work[feeds[k, 0]] += feed_weights[k] * values[t, feeds[k, 1]]
 

@@ -50,7 +50,7 @@ class Packing:
         inputs, outputs = (_share(matrix, unit, sizes) for matrix in (currents, readers))
 
         # Like units go in one tile, which is as large as the largest of them.
-        shapes = np.column_stack([sizes, inputs.counts, outputs.counts])
+        shapes = np.column_stack([sizes, inputs.counts.clip(1), outputs.counts])
         order = np.lexsort(shapes.T[::-1])
         tile, lane = np.divmod(np.argsort(order)[unit], LANES)
         n, d, m = np.maximum.reduceat(shapes[order], range(0, len(order), LANES)).T

@@ -101,6 +101,11 @@ class Program:
             circuit.matrix.resize(shape)
             entries = outputs.data, (outputs.row, outputs.col + stored.start)
             circuit.matrix += sparse.csr_array(entries, shape=shape)
+        # Most sums of spikes are now copies of what is stored. Packed neurons keep their inputs.
+        free = circuit.per_element([block.kind is Kind.SUM for block in circuit.blocks])
+        currents = circuit.per_element([block.kind is Kind.CURRENT for block in circuit.blocks])
+        free[circuit.matrix[np.flatnonzero(currents)].indices] = False
+        circuit.fold_copies(free)
         return packings
 
     def _find_aliases(self) -> dict[Block, int]:

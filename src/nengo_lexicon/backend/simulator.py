@@ -19,6 +19,7 @@ from threadpoolctl import ThreadpoolController
 from nengo_lexicon.backend import operators
 from nengo_lexicon.backend.circuit import Array
 from nengo_lexicon.backend.fallback import LiveSignals, Step, Task
+from nengo_lexicon.backend.lif import Population
 from nengo_lexicon.backend.linear import DenseMap, Stage
 from nengo_lexicon.backend.program import Program
 from nengo_lexicon.simd import zeros
@@ -30,6 +31,8 @@ _BLOCK_STEPS = 256
 _BLOCK_BYTES = 1 << 29
 #: Handing work to another thread pays once the work takes this many seconds.
 _WORTH_SHARING = 2.5e-4
+#: For a thread that is already spinning, this many.
+_WORTH_HELPING = 1e-5
 
 _blas = functools.cache(ThreadpoolController)
 
@@ -167,14 +170,14 @@ class Simulator(nengo.Simulator):
                     for stage in items:
                         self._run_stage(stage, 0, steps)
                     continue
-                for t in range(steps):
-                    try:
-                        self._run_step(items, t, before)
-                    except Exception:
-                        # Finish the steps before this one, so that their data is kept.
-                        self._run_phases(phases[done + 1 :], before, t)
-                        before += t
-                        raise
+                try:
+                    self._run_loop(items, before, steps)
+                except Exception:
+                    # Finish the steps before the one that failed, so that their data is kept.
+                    steps = self._n_steps - 1 - before
+                    self._run_phases(phases[done + 1 :], before, steps)
+                    before += steps
+                    raise
             self._finish(before, steps)
             before += steps
         finally:
@@ -184,14 +187,28 @@ class Simulator(nengo.Simulator):
         """Idle BLAS threads spin, and would fight ours for the cores."""
         return _blas().limit(limits=1, user_api="blas") if self._uses_blas else nullcontext()
 
-    def _run_step(self, items: list[Any], t: int, before: int) -> None:
-        self._set_clock(before + t + 1)
-        row = self._values[t]
-        for item in items:
-            if isinstance(item, Stage):
-                self._run_stage(item, t, t + 1)
-            else:
-                item(row)
+    def _run_loop(self, items: list[Any], before: int, steps: int) -> None:
+        helped, helpers = self._helpers(items) if steps > 1 else (None, nullcontext())
+        with helpers:
+            for t in range(steps):
+                self._set_clock(before + t + 1)
+                for item in items:
+                    if not isinstance(item, Stage):
+                        item(self._values[t])
+                    elif item is helped or item.cost < _WORTH_SHARING:
+                        item.run(self._values, t, t + 1, 0, 1)
+                    else:
+                        self._run_stage(item, t, t + 1)
+
+    def _helpers(self, items: list[Any]) -> tuple[Any, AbstractContextManager[None]]:
+        """Spinning threads for a loop's neurons, if those are most of the loop's work."""
+        costs = [item.cost if isinstance(item, Stage) else np.inf for item in items]
+        largest = items[int(np.argmax(costs))]
+        if isinstance(largest, Population) and 2 * largest.cost > sum(costs):
+            shares = min(self._threads, int(largest.cost / _WORTH_HELPING))
+            if shares > 1:
+                return largest, largest.helped(self._pool, self._values, shares)
+        return None, nullcontext()
 
     def _run_stage(self, stage: Any, start: int, stop: int) -> None:
         shares = self._threads if stage.cost * (stop - start) > _WORTH_SHARING else 1

@@ -1,7 +1,6 @@
 """Running text to sentences, a block at a time."""
 
 import io
-import itertools
 import re
 from collections.abc import Iterator
 from typing import IO
@@ -44,7 +43,7 @@ def is_wrapped(sample: str) -> bool:
 
 
 class SentenceReader:
-    """The sentences of one text, to be read once.
+    """One text, to be read once, as blocks of whole sentences: a line each, with spaces between words.
 
     Attributes
     ----------
@@ -87,26 +86,27 @@ class SentenceReader:
             yield text[:cut]
             text = text[cut:]
 
-    def __iter__(self) -> Iterator[list[str]]:
-        return itertools.chain.from_iterable(self._sentences_by_block())
-
-    def _sentences_by_block(self) -> Iterator[Iterator[list[str]]]:
-        unfinished: list[str] = []
+    def __iter__(self) -> Iterator[str]:
+        unfinished = ""
         for block in self._blocks():
             if self.layout == "prose":
                 paragraphs = _PARAGRAPH_BREAK.split(block)
                 block = "\n".join(paragraph.replace("\n", " ") for paragraph in paragraphs)
-            text = blank_non_words(mark_sentence_ends(fold(block)))
-            *lines, rest = f"{' '.join(unfinished)} {text}".split("\n")
-            sentences = filter(None, map(str.split, lines))
-            if max(map(len, lines), default=0) > 2 * MAX_SENTENCE:
-                yield itertools.chain.from_iterable(map(self._cut, sentences))
-            else:
-                yield sentences
-            *whole, unfinished = self._cut(rest.split()) or [[]]
-            yield iter(whole)
+            text = unfinished + blank_non_words(mark_sentence_ends(fold(block)))
+            lines = text.split("\n")
+            if max(map(len, lines)) > 2 * MAX_SENTENCE:
+                text = "\n".join([self._cut(s) if len(s) > 2 * MAX_SENTENCE else s for s in lines])
+            end = text.rfind("\n") + 1
+            yield text[:end]
+            unfinished = text[end:]
 
-    def _cut(self, words: list[str]) -> list[list[str]]:
-        pieces = [words[i : i + MAX_SENTENCE] for i in range(0, len(words), MAX_SENTENCE)]
+    def _cut(self, line: str) -> str:
+        words = line.split()
+        pieces = [" ".join(words[i : i + MAX_SENTENCE]) for i in range(0, len(words), MAX_SENTENCE)]
         self.cuts += len(pieces[1:])
-        return pieces
+        return "\n".join(pieces) + " " * line.endswith(" ")
+
+
+def split_lines(lines: str) -> Iterator[list[str]]:
+    """The sentences in a block from `SentenceReader`."""
+    return filter(None, map(str.split, lines.split("\n")))

@@ -2,7 +2,6 @@
 
 import importlib.util
 import io
-import itertools
 import logging
 import os
 import shutil
@@ -15,7 +14,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from nengo_lexicon.corpus.files import NotTextError, files_in, open_text
-from nengo_lexicon.corpus.sentences import LAYOUTS, MAX_SENTENCE, SentenceReader
+from nengo_lexicon.corpus.sentences import LAYOUTS, MAX_SENTENCE, SentenceReader, split_lines
 from nengo_lexicon.errors import InputError, check_choice
 from nengo_lexicon.system import PathLike
 
@@ -73,6 +72,10 @@ class Corpus:
         return Path(copy.name)
 
     def __iter__(self) -> Iterator[list[str]]:
+        return sentences_of(self)
+
+    def blocks(self) -> Iterator[str]:
+        """The tokenised text, in blocks with a sentence to a line."""
         for path, name, in_folder in self._sources:
             try:
                 with open_text(path, self._encoding, name) as file:
@@ -90,7 +93,7 @@ class Corpus:
         return f"<Corpus of {len(self._sources):,} files>"
 
 
-def _read(reader: SentenceReader, name: str) -> Iterator[list[str]]:
+def _read(reader: SentenceReader, name: str) -> Iterator[str]:
     yield from reader
     if reader.cuts:
         log.warning(
@@ -123,27 +126,30 @@ def default_corpus() -> Corpus:
     return read_corpus(speeches, layout="prose", encoding="utf-8")
 
 
-def sentences_of(source: Any) -> Iterator[Any]:
-    """The sentences of a corpus, a `Path`, a text, or an iterable of texts, token lists or trees.
+def pieces_of(source: Any) -> Iterator[Any]:
+    """Read a corpus, a path, a text, or an iterable of those, of token lists or of trees.
 
-    Texts are split into sentences and words. Token lists and trees pass as they are.
+    Text comes out tokenised, as strings with a sentence to a line. Token lists
+    and trees pass as they are.
     """
-    if isinstance(source, Corpus):
-        return iter(source)
-    if isinstance(source, io.TextIOBase):
-        return _read(SentenceReader(source), "a text")  # type: ignore[arg-type]
     if isinstance(source, str) and len(source) < 256 and os.path.exists(source):  # noqa: PTH110
-        return iter(read_corpus(source))
-    if isinstance(source, str | os.PathLike):
+        source = Path(source)
+    if isinstance(source, str | os.PathLike | Corpus | io.TextIOBase):
         source = [source]
     if not isinstance(source, Iterable):
         raise InputError(f"a corpus holds texts or token lists; got a {type(source).__name__}")
-    return itertools.chain.from_iterable(map(_sentences_of_item, source))
+    for item in source:
+        if isinstance(item, list):
+            yield item
+        elif isinstance(item, str | io.TextIOBase):
+            yield from _read(SentenceReader(item), "a text")  # type: ignore[arg-type]
+        elif isinstance(item, os.PathLike | Corpus):
+            yield from (item if isinstance(item, Corpus) else read_corpus(item)).blocks()
+        else:
+            yield item
 
 
-def _sentences_of_item(item: Any) -> Iterable[Any]:
-    if isinstance(item, str):
-        return _read(SentenceReader(item), "a text")
-    if isinstance(item, os.PathLike):
-        return read_corpus(item)
-    return item if isinstance(item, Corpus) else (item,)
+def sentences_of(source: Any) -> Iterator[Any]:
+    """As `pieces_of`, with text as a list of words for each sentence."""
+    for piece in pieces_of(source):
+        yield from split_lines(piece) if isinstance(piece, str) else (piece,)

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nengo_lexicon.algebra import Array
+from nengo_lexicon.corpus.interning import Interner
+from nengo_lexicon.corpus.sentences import split_lines
 from nengo_lexicon.corpus.tokens import fold
 from nengo_lexicon.corpus.tree import Tree
 from nengo_lexicon.errors import InputError
@@ -17,6 +19,7 @@ UNKNOWN = -1  #: A word with no row. It keeps its place and adds nothing.
 END = -2  #: Closes each sentence.
 
 _BATCH = 1 << 18  # Tokens; a batch ends at the first sentence end past this.
+_WORTH_INTERNING = 10_000  # Characters; shorter texts are quicker to split in Python.
 
 
 class Batch(NamedTuple):
@@ -56,7 +59,7 @@ class _Numbering(dict[str, int]):
 
 
 class TokenSpool:
-    """One pass over sentences: counts every word, and keeps the ids in a temporary file.
+    """One pass over `pieces_of` a corpus: counts every word, and keeps the ids in a temporary file.
 
     Attributes
     ----------
@@ -66,53 +69,57 @@ class TokenSpool:
     n_sentences, n_trees, n_tokens, n_batches : int
     """
 
-    def __init__(self, sentences: Iterable[Any]) -> None:
+    def __init__(self, pieces: Iterable[Any]) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115 - closed by __exit__
-        numbering, relations = _Numbering(), _Numbering()
-        self.words, self.relations = numbering.words, relations.words
+        self._words, self._relations = _Numbering(), _Numbering()
+        self.words, self.relations = self._words.words, self._relations.words
         self.counts = np.zeros(0, np.int64)
         self.n_sentences = self.n_trees = self.n_tokens = self.n_batches = 0
-        tokens: list[int] = []
-        links: list[int] = []
-        number = numbering.__getitem__
+        self._tokens, self._links = array("i"), array("i")
+        interner = Interner(self._words.__getitem__, END)
         with progress(None, "Reading", unit=" words", unit_scale=True) as bar:
-            for sentence in sentences:
-                start = len(tokens)
-                try:
-                    tokens += map(number, sentence)
-                except TypeError as error:
-                    raise InputError(
-                        f"sentence {self.n_sentences + 1} is not a text or a list of strings: "
-                        f"{error}"
-                    ) from error
-                if isinstance(sentence, Tree):
-                    self.n_trees += 1
-                    for node in range(1, len(sentence)):
-                        head, relation = sentence.heads[node], sentence.relations[node]
-                        links += start + node, start + head, relations[relation]
-                self.n_sentences += 1
-                tokens.append(END)
-                if len(tokens) >= _BATCH:
-                    bar.update(len(tokens))
-                    self._write(tokens, links)
-            self._write(tokens, links)
+            for piece in pieces:
+                if not isinstance(piece, str):
+                    self._add_sentence(piece)
+                elif len(piece) > _WORTH_INTERNING:
+                    self._tokens.frombytes(interner(piece).tobytes())
+                else:
+                    for sentence in split_lines(piece):
+                        self._add_sentence(sentence)
+                if len(self._tokens) >= _BATCH:
+                    bar.update(len(self._tokens))
+                    self._write()
+            self._write()
+        del self._words
 
-    def _write(self, tokens: list[int], links: list[int]) -> None:
-        ids = np.frombuffer(array("i", tokens), np.int32)
+    def _add_sentence(self, sentence: Any) -> None:
+        start = len(self._tokens)
+        try:
+            self._tokens.fromlist([*map(self._words.__getitem__, sentence), END])
+        except TypeError as error:
+            raise InputError(f"a sentence must be a text or a list of strings: {error}") from error
+        if isinstance(sentence, Tree):
+            self.n_trees += 1
+            for node in range(1, len(sentence)):
+                relation = self._relations[sentence.relations[node]]
+                self._links.extend((start + node, start + sentence.heads[node], relation))
+
+    def _write(self) -> None:
+        ids, links = np.array(self._tokens, np.int32), np.array(self._links, np.int32)
+        self.n_sentences += int(np.count_nonzero(ids == END))
         counts = np.bincount(ids[ids >= 0], minlength=len(self.words))
         self.n_tokens += int(counts.sum())
         counts[: len(self.counts)] += self.counts
         self.counts = counts
         try:
             np.save(self._file, ids)
-            np.save(self._file, np.array(links, np.int32).reshape(-1, 3))
+            np.save(self._file, links.reshape(-1, 3))
         except OSError as error:
             raise InputError(
                 f"cannot keep the corpus in {tempfile.gettempdir()} ({error}); set TMPDIR"
             ) from error
         self.n_batches += 1
-        tokens.clear()
-        links.clear()
+        del self._tokens[:], self._links[:]
 
     def batches(self, words: Sequence[str]) -> Iterator[Batch]:
         """The corpus again, with each word as its place in `words`."""

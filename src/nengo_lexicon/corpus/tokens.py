@@ -20,6 +20,7 @@ _PLAIN = {
     **dict.fromkeys("\u00ad\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0e\ufe0f\u034f", ""),
     **dict.fromkeys("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069", ""),
 }
+_FANCY = re.compile(f"[{''.join(_PLAIN)}]")
 
 #: Emphasis that touches the rest of its word: un*believ*able, _un_important, _Alice_'s.
 _EMPHASIS = {
@@ -59,8 +60,9 @@ def fold(text: str) -> str:
     """Case-fold and NFC-normalise, with plain apostrophes and no invisible characters."""
     if text.isascii():
         return text.lower()
-    for fancy, plain in _PLAIN.items():
-        text = text.replace(fancy, plain)
+    if "\n" in text:  # Most lines are usually plain.
+        return "\n".join([s.lower() if s.isascii() else fold(s) for s in text.split("\n")])
+    text = _FANCY.sub(lambda match: _PLAIN[match[0]], text)
     return unicodedata.normalize("NFC", text.casefold())
 
 

@@ -13,11 +13,12 @@ from nengo_lexicon.errors import ParameterError, check_choice
 from nengo_lexicon.models.settings import DEFAULTS, SpikingSettings
 from nengo_lexicon.networks import CircularConvolution, Cleanup, Recall, Summation, VectorState
 from nengo_lexicon.networks.bank import SYNAPSE, VectorNetwork
+from nengo_lexicon.networks.binding import RANDOM_RADIUS
 from nengo_lexicon.reference.lexicon import SUMS, Lexicon
 from nengo_lexicon.system import require_memory
 
 #: A word presented for this many seconds is added to the working memory once.
-WORD_TIME = 0.08
+WORD_TIME = 0.07
 
 #: Measured peaks while a model is built, in bytes: for a neuron, and for a dense weight.
 _BYTES_PER_NEURON, _BYTES_PER_WEIGHT = 1500, 16
@@ -91,7 +92,7 @@ class Retrieval(VectorNetwork):
         nengo.Connection(source, summation.input, synapse=None)
         return summation
 
-    def _clean_up(self, keys: Array, *probes: nengo.Node) -> None:
+    def _clean_up(self, keys: Array, *probes: nengo.Node, length: float = 1.0) -> None:
         if keys.shape[1] != len(probes) * self.dimensions:
             raise ParameterError(f"vocab has {self.dimensions} dimensions, unlike the lexicon")
         values = normalize(self.lexicon.environment) if self._with_output else None
@@ -100,6 +101,7 @@ class Retrieval(VectorNetwork):
             keys,
             values,
             self.settings.per_word,
+            length,
             output_vocab=self.vocab if same else None,
             label="clean-up",
         )
@@ -165,8 +167,8 @@ class Decoding(Retrieval):
 class Resonance(Retrieval):
     """Resonance in spikes: binds words to positions in turn, sums them, and ranks every memory.
 
-    Each word counts in proportion to how long it is presented, and the sum should
-    end at about unit length: give each of n words ``WORD_TIME / √n`` seconds.
+    Present each word for `WORD_TIME`, with its position from 15 ms before to 15 ms
+    after. After n words the clean-up's matches are √n times the cosines.
 
     Parameters
     ----------
@@ -192,14 +194,15 @@ class Resonance(Retrieval):
     ) -> None:
         super().__init__(lexicon, settings, vocab, output, **kwargs)
         self._check_order(space)
+        longest = len(lexicon.encoding.roles) ** 0.5
         with self:
             self.input = self.word = self._state("word")
             self.position = self._state("position")
-            self.binding = self._bind("word", "position")
-            self.summation = self._sum(self.binding.output, clearable=clearable)
+            self.binding = self._bind("word", "position", radius=RANDOM_RADIUS)
+            self.summation = self._sum(self.binding.output, longest, clearable)
             if clearable:
                 self.clear = self.summation.clear
-            self._clean_up(normalize(lexicon.memory(space)), self.summation.output)
+            self._clean_up(normalize(lexicon.memory(space)), self.summation.output, length=longest)
 
 
 class Neighbors(Retrieval):
@@ -255,7 +258,7 @@ class Completion(Retrieval):
                 self._state(name, length)
             self._state("position")
             self._state("opposite")
-            bound = self._bind("resonance", "position", lengths=(1.3, 1.0))
+            bound = self._bind("resonance", "position", lengths=(1.3, 1.0), radius=RANDOM_RADIUS)
             unbound = self._bind("decoding", "opposite", invert_b=True, lengths=(2.5, 1.0))
             sums = (
                 self._sum(bound.output, 2.5),

@@ -69,13 +69,7 @@ class Session:
                     prepare(model)
             self.simulator = simulator(self.network, dt=DT, progress_bar=False)
 
-    def run(
-        self,
-        segments: Sequence[Segment],
-        words: Sequence[str],
-        read_time: float,
-        without: Sequence[int] = (),
-    ) -> Trace:
+    def run(self, segments: Sequence[Segment], words: Sequence[str], read_time: float) -> Trace:
         """Play `segments` to the model from rest, so that no answer depends on the one before."""
         steps = self._player.play(segments)
         self.simulator.reset()
@@ -84,5 +78,5 @@ class Session:
         activity, threshold, probe = (data[probe] for probe in self._probes)
         spikes = {name: data[probe] > 0 for name, probe in self._rasters.items()}
         return Trace(
-            words, activity, threshold[:, 0], probe, spikes, self.model.cleanup, read_time, without
+            words, activity, threshold[:, 0], probe, spikes, self.model.cleanup, read_time
         )

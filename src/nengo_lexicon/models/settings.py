@@ -27,7 +27,7 @@ class SpikingSettings:
 
     per_dimension: int = 50
     per_square: int = 80
-    per_sum: int = 80
+    per_sum: int = 120
     per_word: int = 8
     answer_time: float = 0.2
     lexical_access: bool = False

@@ -1,7 +1,7 @@
 """The Lexicon's queries, answered by LIF neurons."""
 
 import itertools
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from nengo_lexicon.reference import vectors
 from nengo_lexicon.reference.encodings import Role
 from nengo_lexicon.reference.lexicon import Lexicon, Words, listed
 from nengo_lexicon.reference.phrases import Phrase
-from nengo_lexicon.reference.ranking import Match, Matches
+from nengo_lexicon.reference.ranking import Matches
 
 TASKS = ("decode", "resonate", "neighbors", "complete", "read")
 
@@ -35,7 +35,7 @@ class SpikingLexicon:
     """Answers a lexicon's queries in spiking neurons, over its whole vocabulary.
 
     One network is built for each task and space, on first use. Words whose
-    neurons stay silent are left out, so an answer holds a few dozen words at most.
+    neurons stay silent are left out, so an answer holds a hundred words or so.
 
     Parameters
     ----------
@@ -90,9 +90,7 @@ class SpikingLexicon:
         readings = []
         for count, row in enumerate(rows, 1):
             time = float(trace.t[-1]) * count / len(rows)
-            # The sum reaches unit length only with the last word.
-            scale = (len(rows) / count) ** 0.5
-            matches = Matches(Match(w, s * scale) for w, s in trace.matches(top, time))
+            matches = replace(trace, length=count**0.5).matches(top, time)
             readings.append(Reading(self.lexicon.words[row], time, matches))
         return readings
 
@@ -119,11 +117,10 @@ class SpikingLexicon:
         check_integer("top", top, 1)
         return self.trace(task, *query).matches(top)
 
-    def _run(
-        self, model: type[Retrieval], variant: Any, segments: Any, without: Sequence[int] = ()
-    ) -> Trace:
+    def _run(self, model: type[Retrieval], variant: Any, segments: Any, **reading: Any) -> Trace:
         read_time = READ_SHARE * self.settings.answer_time
-        return self.session(model, variant).run(segments, self.lexicon.words, read_time, without)
+        trace = self.session(model, variant).run(segments, self.lexicon.words, read_time)
+        return replace(trace, **reading)
 
     def _then_wait(self, turns: list[list[stimuli.Segment]]) -> list[stimuli.Segment]:
         return [*itertools.chain(*turns), (READ_SHARE * self.settings.answer_time, {})]
@@ -132,7 +129,7 @@ class SpikingLexicon:
         negate = listed(negate)
         # Neighbours match at up to 0.99, and the threshold takes longer to climb that far.
         shown = 2 * self.settings.answer_time, {"memory": self.lexicon.vector(word, space, negate)}
-        return self._run(Neighbors, space, [shown], self.lexicon.rows([word, *negate]))
+        return self._run(Neighbors, space, [shown], without=self.lexicon.rows([word, *negate]))
 
     def _decode(self, word: str, position: Role, space: str = "order", noise: float = 0.0) -> Trace:
         name = self.lexicon.words[self.lexicon.index(word)]
@@ -141,11 +138,13 @@ class SpikingLexicon:
         return self._run(Decoding, space, segments)
 
     def _resonate(self, phrase: Phrase, space: str = "order") -> Trace:
-        return self._run(Resonance, space, self._then_wait(stimuli.resonance(self.lexicon, phrase)))
+        turns = stimuli.resonance(self.lexicon, phrase)
+        return self._run(Resonance, space, self._then_wait(turns), length=len(turns) ** 0.5)
 
     def _read(self, phrase: Phrase, space: str = "order") -> Trace:
         turns = stimuli.resonance(self.lexicon, phrase)
-        return self._run(Resonance, space, [s for turn in turns for s in self._then_wait([turn])])
+        segments = [segment for turn in turns for segment in self._then_wait([turn])]
+        return self._run(Resonance, space, segments, length=len(turns) ** 0.5)
 
     def _complete(self, phrase: Phrase, exclude: Words = ()) -> Trace:
         segments = self._then_wait(stimuli.completion(self.lexicon, phrase))

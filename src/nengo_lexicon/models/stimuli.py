@@ -19,7 +19,7 @@ DT = 0.001
 
 #: A position comes on this long before its word and stays this long after, in
 #: seconds, so that the synapses do not bind one word to the next one's position.
-_LEAD, _LAG = 0.012, 0.018
+_MARGIN = 0.015
 
 #: For some seconds, a vector for each of some ports. The other ports get zero.
 Segment = tuple[float, Mapping[str, Any]]
@@ -79,20 +79,15 @@ def decoding(
     return [(settings.answer_time, vectors)]
 
 
-def _in_turn(roles: Mapping[str, Array], words: Mapping[str, Array], seconds: float) -> list[Segment]:
-    """One word at its position; the strength makes up for rounding to whole steps."""
-    whole = steps_in(seconds) * DT
-    shown = {name: vector * (seconds / whole) for name, vector in words.items()}
-    return [(_LEAD, roles), (whole, {**roles, **shown}), (_LAG, roles)]
+def _in_turn(roles: Mapping[str, Array], words: Mapping[str, Array]) -> list[Segment]:
+    return [(_MARGIN, roles), (WORD_TIME, {**roles, **words}), (_MARGIN, roles)]
 
 
 def resonance(lexicon: Lexicon, phrase: Phrase) -> list[list[Segment]]:
-    """For each word of `phrase`, its turn. Turns shorten as 1/√n, so the sum has unit length."""
-    cues = lexicon.cues(phrase)
-    seconds = WORD_TIME / np.sqrt(len(cues))
+    """For each word of `phrase`, its turn."""
     return [
-        _in_turn({"position": lexicon.position(k)}, {"word": lexicon.environment[row]}, seconds)
-        for k, row in cues.items()
+        _in_turn({"position": lexicon.position(k)}, {"word": lexicon.environment[row]})
+        for k, row in lexicon.cues(phrase).items()
     ]
 
 
@@ -102,5 +97,5 @@ def completion(lexicon: Lexicon, phrase: Phrase) -> list[list[Segment]]:
     for offset, row in lexicon.cues(phrase).items():
         inputs = lexicon.completer.inputs(offset, row)
         roles = {name: inputs.pop(name) for name in ("position", "opposite")}
-        turns.append(_in_turn(roles, inputs, WORD_TIME))
+        turns.append(_in_turn(roles, inputs))
     return turns

@@ -31,13 +31,15 @@ class Trace:
     activity : (steps, words)
         Each word's clean-up spikes, as a share of the most that it can fire.
     threshold : (steps,)
-        The inhibition on all words, as a cosine.
+        The inhibition on all words, as a match.
     probe : (steps, D)
         The vector that the clean-up receives.
     spikes : dict of (steps, neurons) bool
         A sample of the neurons of each input population.
     read_time : float
         The answer is read from this many seconds at the end.
+    length : float
+        Scores are the clean-up's matches divided by this: √n for a phrase of n words.
     without : sequence of int
         Rows that are no answer, such as a word among its own neighbours.
     """
@@ -49,6 +51,7 @@ class Trace:
     spikes: dict[str, Array]
     cleanup: Cleanup
     read_time: float
+    length: float = 1.0
     without: Sequence[int] = ()
 
     @property
@@ -65,7 +68,7 @@ class Trace:
     def scores(self, end: float | None = None, span: float | None = None) -> Array:
         """Every word's cosine as read from the spikes (words,); -inf for silent words."""
         means = (self.mean(signal, end, span) for signal in (self.activity, self.threshold))
-        return self.cleanup.scores(*means)
+        return self.cleanup.scores(*means) / self.length
 
     def matches(self, top: int = 5, end: float | None = None) -> Matches:
         """The answer; or, with `end`, the ranking at that time."""
@@ -76,7 +79,7 @@ class Trace:
         times = self.t[steps_in(every) - 1 :: steps_in(every)]
         activity = self.activity[:, [self.words.index(word) for word in words]]
         means = [[self.mean(s, end, span) for s in (activity, self.threshold)] for end in times]
-        scores = np.array([self.cleanup.scores(*pair) for pair in means])
+        scores = np.array([self.cleanup.scores(*pair) for pair in means]) / self.length
         return times, np.where(np.isfinite(scores), scores, np.nan)
 
     def spike_times(self, name: str) -> list[Array]:

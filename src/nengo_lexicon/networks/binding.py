@@ -14,9 +14,9 @@ from nengo_lexicon.errors import check_integer
 from nengo_lexicon.networks import tuning
 from nengo_lexicon.networks.bank import Bank, VectorNetwork, transform
 
-#: The populations square values of up to this many times the spread of ``a + b``.
-_SPREADS = 6.5
-#: Spike noise from the populations upstream, as a share of that range.
+#: A `radius` that is enough for binding random vectors.
+RANDOM_RADIUS = 4.0
+#: Spike noise from the populations upstream, as a share of the radius.
 _INPUT_NOISE = 0.02
 #: The three directions in the complex plane along which coefficients are multiplied.
 _PHASES = np.exp(2j * np.pi * np.arange(3) / 3)
@@ -66,6 +66,9 @@ class CircularConvolution(VectorNetwork):
         For each squaring population; there are three to a dimension.
     lengths : (float, float)
         The lengths of the vectors expected. Much longer ones saturate the neurons.
+    radius : float
+        The range of the squaring populations, in spreads of the values that they square. The
+        default allows for the long tails of a memory vector.
 
     Attributes
     ----------
@@ -78,6 +81,7 @@ class CircularConvolution(VectorNetwork):
         n_neurons: int = 80,
         invert_b: bool = False,
         lengths: tuple[float, float] = (1.0, 1.0),
+        radius: float = 6.5,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -85,7 +89,7 @@ class CircularConvolution(VectorNetwork):
         self.output = self.new_output()
         fourier, split, split_inverted, join = transforms(self.dimensions)
         with self:
-            self.product = Product(split.shape[0], n_neurons, _SPREADS, label="product")
+            self.product = Product(split.shape[0], n_neurons, radius, label="product")
             for port, factor, parts in (
                 (self.input_a, self.product.input_a, split / lengths[0]),
                 (self.input_b, self.product.input_b, (split_inverted if invert_b else split) / lengths[1]),

@@ -14,7 +14,7 @@ from nengo_lexicon.networks.tuning import MAX_RATE
 
 #: The match above threshold that drives an item's most and least sensitive neurons to 60 Hz.
 #: The first separates near ties at the threshold, the last those far above it.
-_SENSITIVITIES = (0.002, 0.06)
+_SENSITIVITIES = (0.005, 0.06)
 #: The lowest threshold, which keeps the items silent when there is no input.
 _FLOOR = 0.005
 #: Total activity (1 is an item at full rate) below which nothing is inhibited.
@@ -57,16 +57,17 @@ class Cleanup(_Memory):
 
     All items have the same tuning curves, so a better match always fires more.
     One inhibitory pool, driven by the total activity, raises the threshold of
-    all until only the best few dozen fire, whether those match at 0.1 or 0.9.
+    all until only the best hundred or so fire, whether those match at 0.1 or 0.9.
 
     Parameters
     ----------
     keys : (items, D)
-        Scaled so that the dot products stay below about 1.
     values : (items, any), optional
         What each item adds to `output`.
     n_neurons : int
         For each item.
+    length : float
+        The largest dot product expected.
     vocab, output_vocab : Vocabulary, optional
 
     Attributes
@@ -85,6 +86,7 @@ class Cleanup(_Memory):
         keys: Array,
         values: Array | None = None,
         n_neurons: int = 8,
+        length: float = 1.0,
         vocab: spa.Vocabulary | None = None,
         output_vocab: spa.Vocabulary | None = None,
         **kwargs: Any,
@@ -96,19 +98,19 @@ class Cleanup(_Memory):
             self._add_items(keys, tuning.rising(np.full(n_neurons, _FLOOR), scales), at_rest=True)
             share = np.full((1, n_neurons), 1 / (n_neurons * MAX_RATE))
             self.activity = self.items.add_output(share, "activity")
-            self._add_inhibition(len(keys))
+            self._add_inhibition(len(keys), length)
             if values is not None:
                 decoders = self.tuning.decoders(lambda x: x, np.linspace(_FLOOR, 1, 200))
                 self._add_output(values, decoders, self.vocab if values is keys else output_vocab)
 
-    def _add_inhibition(self, n_items: int) -> None:
-        radius = _FREE_ACTIVITY + _ACTIVITY_PER_THRESHOLD
+    def _add_inhibition(self, n_items: int, length: float) -> None:
+        radius = _FREE_ACTIVITY + _ACTIVITY_PER_THRESHOLD * length
         start = _FREE_ACTIVITY / radius
         curves = tuning.rising(np.linspace(start, 0.9, _INHIBITORY_NEURONS))
         self.inhibition = Bank(1, curves, radius, at_rest=True, label="inhibition")
         # Equal weights keep the inhibition rising with activity, even far past the radius.
         rates = curves.rates(np.ones(1))[0, 0]
-        level = self.inhibition.add_output(np.full((1, len(rates)), 1 / rates.sum()))
+        level = self.inhibition.add_output(np.full((1, len(rates)), length / rates.sum()))
         everyone = np.ones((1, n_items))
         nengo.Connection(self.activity, self.inhibition.input, transform=everyone, synapse=0.001)
         self.threshold = nengo.Node(size_in=1, label="threshold")
@@ -117,7 +119,7 @@ class Cleanup(_Memory):
 
     def scores(self, activity: Array, threshold: Array | float) -> Array:
         """The dot products that mean activities and a mean threshold imply; -inf if silent."""
-        matches = _FLOOR + np.concatenate([[0], np.geomspace(1e-6, 4, 400)])
+        matches = _FLOOR + np.concatenate([[0], np.geomspace(1e-6, 20, 400)])
         levels = self.tuning.rates(matches)[0].mean(axis=1) / MAX_RATE
         return np.where(activity > 0, threshold + np.interp(activity, levels, matches), -np.inf)
 

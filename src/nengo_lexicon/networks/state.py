@@ -12,10 +12,10 @@ from nengo_lexicon.networks.bank import SYNAPSE, Bank, VectorNetwork
 
 #: An element of a random unit vector has spread 1/√D; populations cover this many spreads.
 _SPREADS = 4.0
-#: The recurrent synapse of the working memory, in seconds, as for NMDA receptors.
-_MEMORY_SYNAPSE = 0.1
+#: The recurrent synapse of the working memory, in seconds, as for the slowest NMDA receptors.
+_MEMORY_SYNAPSE = 0.2
 #: Clearing pulls the sum to zero this many times faster than the recurrent synapse decays.
-_CLEARING_GAIN = 8.0
+_CLEARING_GAIN = 16.0
 
 
 class VectorState(VectorNetwork):
@@ -69,8 +69,8 @@ class Summation(VectorNetwork):
     def __init__(
         self,
         vocab: int | spa.Vocabulary,
-        duration: float = 0.08,
-        n_neurons: int = 80,
+        duration: float = 0.07,
+        n_neurons: int = 120,
         length: float = 1.0,
         clearable: bool = False,
         **kwargs: Any,

@@ -15,7 +15,7 @@ NEURON = nengo.LIF(tau_ref=1 / MAX_RATE)
 #: Sets of tuning curves in a pool: enough that no two nearby populations err alike.
 _POOL = 16
 #: Rates at the end of the represented range, in Hz; faster neurons are too near saturation.
-_PEAK_RATES = (200, 300)
+_PEAK_RATES = (260, 360)
 #: Intercepts, in radii, for carrying a value, and for building a parabola from ramps.
 _LINEAR = (-1.0, 0.9)
 _RAMPS = (0.0, 0.9)
@@ -26,7 +26,7 @@ _CROWDING = 1.6
 _TYPICAL = 0.2
 #: Rate noise, in Hz, that decoders are regularised against. Spike trains are
 #: averaged over 100 ms or so, which leaves far less than Nengo's default assumes.
-_RATE_NOISE = 1.0
+_RATE_NOISE = 2.0
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """Token ids to memory vectors: equation 1 over a whole corpus."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from scipy import fft
@@ -13,7 +13,7 @@ from nengo_lexicon.algebra import Array, fourier_weights
 from nengo_lexicon.corpus.token_ids import END, Batch
 from nengo_lexicon.reference import kernels, meaning
 from nengo_lexicon.reference.contents import Sums
-from nengo_lexicon.reference.encodings import Encoding, PermutationEncoding
+from nengo_lexicon.reference.encodings import Encoding, NgramEncoding, PermutationEncoding
 from nengo_lexicon.reference.ngrams import NgramFolder
 from nengo_lexicon.simd import LANES, zeros
 
@@ -22,6 +22,14 @@ _PIECE = 2048  # Tokens whose window terms are listed at a time.
 
 #: Adds one batch's order vectors, for the words that a mask marks, to the order memory.
 _OrderAdder = Callable[[Batch, Array, Array], None]
+
+
+class _OrderMethod(NamedTuple):
+    """How an encoding's order vectors are summed."""
+
+    positions: Array  # Spectra for `kernels.add_sentences` to bind; empty if `add` does the work.
+    add: _OrderAdder
+    read: Callable[[Array], Array]  # Turns the sums into plain vectors.
 
 
 class _Spectra:
@@ -57,16 +65,14 @@ class Encoder:
     Attributes
     ----------
     environment : (words, D) float32
-    stop : (words,) bool
     columns : (words,) int32
-        Each word's column in the pair counts, or -1.
+        Each word's column in the pair counts; -1 for a stop word.
     link_roles : (relations, 2) int
         For each relation in `Batch.links`, its role and its inverse role.
     """
 
     encoding: Encoding
     environment: Array
-    stop: Array
     columns: Array
     link_roles: Array
 
@@ -87,56 +93,53 @@ class Encoder:
                 return result
 
             spectra = convert(layout.forward, self.environment, layout.width)
-            add_order, read_order = self._order_method(layout, spectra)
+            method = self._order_method(layout, spectra)
             context, order = zeros(2, n_words, layout.width)
             pairs = np.zeros((n_words, self.columns.max(initial=0) + 1), np.float32)
 
             def add(batch: Batch, mine: Array) -> None:
-                counting = self.columns, meaning.SPAN, pairs
-                kernels.add_sentences(batch.tokens, mine, self.stop, spectra, context, *counting)
-                add_order(batch, mine, order)
+                counting, binding = (self.columns, meaning.SPAN, pairs), (method.positions, order)
+                kernels.add_sentences(batch.tokens, mine, spectra, context, *counting, *binding)
+                method.add(batch, mine, order)
 
             for batch in batches:
                 list(pool.map(add, itertools.repeat(batch), shares))
             counts = pool.submit(kernels.nonzero_rows, pairs)
             return Sums(
                 convert(layout.backward, context, dimensions),
-                convert(read_order, order, dimensions),
+                convert(method.read, order, dimensions),
                 meaning.PairCounts(*counts.result()),
             )
 
-    def _order_method(
-        self, layout: _Spectra, spectra: Array
-    ) -> tuple[_OrderAdder, Callable[[Array], Array]]:
-        """How to add order vectors, and how to read their sums back as plain vectors."""
-        encoding, window = self.encoding, self.encoding.settings.window
-        name = encoding.settings.order_encoding
-        if name == "ngram":
-            return self._ngram_adder(layout), layout.backward
-
-        def terms_of(batch: Batch, mine: Array) -> Iterator[Any]:
-            if name == "relation":
-                yield self._link_terms(batch, mine)
-            else:
-                yield from (kernels.window_terms(p, mine, window) for p in _pieces(batch.tokens))
-
+    def _order_method(self, layout: _Spectra, spectra: Array) -> _OrderMethod:
+        encoding, none = self.encoding, zeros(0, layout.width)
+        if isinstance(encoding, NgramEncoding):
+            return _OrderMethod(none, self._ngram_adder(layout), layout.backward)
         if isinstance(encoding, PermutationEncoding):
-            moves = np.array([np.argsort(encoding.power(k)) for k in encoding.roles], np.uint16)
-            signs = np.nonzero(self.environment > 0), np.nonzero(self.environment < 0)
-            entries = np.hstack([at.reshape(len(spectra), -1) for _, at in signs]).astype(np.uint16)
-            add, tables = kernels.add_permuted, [entries, self.environment[0, entries[0]], moves]
-
-            def read(rows: Array) -> Array:
-                return rows[:, : layout.dimensions]
-        else:
-            add, read = kernels.add_bound, layout.backward
-            tables = [spectra, layout.pack(fft.rfft(encoding.arrays["positions"]))]
+            adder = self._permutation_adder(encoding)
+            return _OrderMethod(none, adder, lambda rows: rows[:, : layout.dimensions])
+        roles = layout.pack(fft.rfft(encoding.arrays["positions"]))
+        if encoding.settings.order_encoding != "relation":
+            return _OrderMethod(roles, lambda *_: None, layout.backward)
 
         def add_order(batch: Batch, mine: Array, order: Array) -> None:
-            for terms in terms_of(batch, mine):
-                add(*terms, *tables, order)
+            scratch, terms = zeros(kernels.GROUP * layout.width), self._link_terms(batch, mine)
+            kernels.add_bound(*terms, spectra, roles, scratch, order, batch.tokens[:0])
 
-        return add_order, read
+        return _OrderMethod(none, add_order, layout.backward)
+
+    def _permutation_adder(self, encoding: PermutationEncoding) -> _OrderAdder:
+        moves = np.array([np.argsort(encoding.power(k)) for k in encoding.roles], np.uint16)
+        signs = np.flatnonzero(self.environment > 0), np.flatnonzero(self.environment < 0)
+        entries = np.hstack([at.reshape(len(self.columns), -1) for at in signs]) % moves.shape[1]
+        tables = entries.astype(np.uint16), self.environment[0, entries[0]], moves
+
+        def add_order(batch: Batch, mine: Array, order: Array) -> None:
+            for tokens in _pieces(batch.tokens):
+                terms = kernels.window_terms(tokens, mine, encoding.settings.window)
+                kernels.add_permuted(*terms, *tables, order)
+
+        return add_order
 
     def _ngram_adder(self, layout: _Spectra) -> _OrderAdder:
         folder = NgramFolder(self.encoding, self.environment)

@@ -5,6 +5,8 @@ Each call adds only to the words that `mine` marks, in corpus order, which is
 why the result does not depend on how many threads share the work.
 """
 
+from typing import Any
+
 import numpy as np
 
 from nengo_lexicon.algebra import Array
@@ -14,7 +16,7 @@ from nengo_lexicon.simd import LANES, aligned, fill, kernel, load, prefetch, sto
 #: Rows are a whole number of slices: 2 x (LANES real parts, then LANES imaginary parts).
 SLICE = 4 * LANES
 #: Occurrences bound together, a slice at a time, so that their windows stay in the L1 cache.
-_GROUP = 16
+GROUP = 16
 
 
 @kernel
@@ -72,6 +74,19 @@ def _count_pairs(
 
 
 @kernel
+def _prefetch_slice(rows: Array, start: int) -> None:
+    for line in range(0, SLICE, LANES):
+        prefetch(rows, start + line)
+
+
+@kernel
+def _add_product(sums: Any, roles: Array, p: int, spectra: Array, e: int) -> Any:
+    a, b = load(roles, p), load(roles, p + LANES)
+    c, d = load(spectra, e), load(spectra, e + LANES)
+    return sums[0] + a * c, sums[1] + b * d, sums[2] + a * d, sums[3] + b * c
+
+
+@kernel
 def _add_bound_group(
     targets: Array,
     starts: Array,
@@ -80,43 +95,49 @@ def _add_bound_group(
     roles: Array,
     scratch: Array,
     order: Array,
+    upcoming: Array,
 ) -> None:
-    """Equation 2, as products of spectra, for up to `_GROUP` occurrences.
+    """Equation 2, as products of spectra, for up to `GROUP` occurrences.
 
     ``terms[starts[i]:starts[i + 1]]`` are the (role, word) pairs around ``targets[i]``.
+    Meanwhile the memories are fetched, and the vectors of the `upcoming` words.
     """
     width = spectra.shape[1]
     for f in range(0, width, SLICE):
         for i in range(len(targets)):
-            for line in range(f, f + SLICE, LANES):
-                prefetch(order, targets[i] * width + line)
-            re0 = im0 = re1 = im1 = fill(0)
+            _prefetch_slice(order, targets[i] * width + f)
+            for j in range(2 * i, min(2 * i + 2, len(upcoming))):
+                _prefetch_slice(spectra, max(upcoming[j], 0) * width + f)
+            # (a + ib)(c + id), with each of the four sums apart so that none waits for another.
+            low = high = fill(0), fill(0), fill(0), fill(0)
             for j in range(np.uintp(starts[i]), np.uintp(starts[i + 1])):
                 p, e = terms[j, 0] * width + f, terms[j, 1] * width + f
-                a, b = load(roles, p), load(roles, p + LANES)
-                c, d = load(spectra, e), load(spectra, e + LANES)
-                re0, im0 = re0 + a * c - b * d, im0 + a * d + b * c
-                a, b = load(roles, p + 2 * LANES), load(roles, p + 3 * LANES)
-                c, d = load(spectra, e + 2 * LANES), load(spectra, e + 3 * LANES)
-                re1, im1 = re1 + a * c - b * d, im1 + a * d + b * c
+                low = _add_product(low, roles, p, spectra, e)
+                high = _add_product(high, roles, p + 2 * LANES, spectra, e + 2 * LANES)
             at = i * width + f
-            store(scratch, at, re0)
-            store(scratch, at + LANES, im0)
-            store(scratch, at + 2 * LANES, re1)
-            store(scratch, at + 3 * LANES, im1)
+            for ac, bd, ad, bc in low, high:
+                store(scratch, at, ac - bd)
+                store(scratch, at + LANES, ad + bc)
+                at += 2 * LANES
     for i, word in enumerate(targets):
         _add_unit(order, word, scratch, i)
 
 
 @kernel
 def add_bound(
-    targets: Array, starts: Array, terms: Array, spectra: Array, roles: Array, order: Array
+    targets: Array,
+    starts: Array,
+    terms: Array,
+    spectra: Array,
+    roles: Array,
+    scratch: Array,
+    order: Array,
+    upcoming: Array,
 ) -> None:
     """Add the order vectors of any number of occurrences; see `_add_bound_group`."""
-    scratch = aligned(_GROUP * order.shape[1])
-    for i in range(0, len(targets), _GROUP):
-        group = targets[i : i + _GROUP]
-        _add_bound_group(group, starts[i:], terms, spectra, roles, scratch, order)
+    for i in range(0, len(targets), GROUP):
+        group, ahead = targets[i : i + GROUP], upcoming[2 * i :]
+        _add_bound_group(group, starts[i:], terms, spectra, roles, scratch, order, ahead)
 
 
 @kernel
@@ -173,23 +194,31 @@ def add_vectors(targets: Array, vectors: Array, order: Array) -> None:
 def add_sentences(
     tokens: Array,
     mine: Array,
-    stop: Array,
     spectra: Array,
     context: Array,
     columns: Array,
     span: int,
     pairs: Array,
+    positions: Array,
+    order: Array,
 ) -> None:
-    """Add the context vectors and pair counts of whole sentences."""
-    scratch = aligned(2 * spectra.shape[1])
+    """Add whole sentences' context vectors and pair counts.
+
+    If there are `positions`, add their order vectors too, while the same rows are in cache.
+    Stop words are those with no column.
+    """
+    scratch = aligned(GROUP * spectra.shape[1])
     content = np.empty(len(tokens), np.intp)
-    n = 0
+    n = first = 0
     for t, word in enumerate(tokens):
         if word == END:
+            if len(positions):
+                targets, starts, terms = window_terms(tokens[first : t + 1], mine, len(positions) // 2)
+                add_bound(targets, starts, terms, spectra, positions, scratch, order, tokens[t + 1 :])
             _add_context(tokens, content[:n], mine, spectra, scratch, context)
             _count_pairs(tokens, content[:n], mine, columns, span, pairs)
-            n = 0
-        elif word >= 0 and not stop[word]:
+            n, first = 0, t + 1
+        elif word >= 0 and columns[word] >= 0:
             content[n] = t
             n += 1
 

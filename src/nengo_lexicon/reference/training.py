@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from nengo_lexicon.corpus.sources import sentences_of
+from nengo_lexicon.corpus.sources import pieces_of
 from nengo_lexicon.corpus.stop_words import ENGLISH, StopWords, stop_list
 from nengo_lexicon.corpus.token_ids import Batch, TokenSpool
 from nengo_lexicon.errors import InputError, check_integer
@@ -22,8 +22,8 @@ from nengo_lexicon.system import cores, require_memory
 
 log = logging.getLogger(__name__)
 
-#: Turns a corpus into sums: on threads, on a cluster, or in neurons.
-Learner = Callable[[Encoder, Iterable[Batch]], Sums]
+#: Adds a corpus to the sums so far, if any: on threads, on a cluster, or in neurons.
+Learner = Callable[[Encoder, Iterable[Batch], Sums | None], Sums]
 
 
 def train(
@@ -91,16 +91,22 @@ def update(
 
 def _learner(threads: int | None, client: Any) -> Learner:
     count = cores() if threads is None else check_integer("threads", threads, 1, 1024)
-    if client is not None:
-        return lambda encoder, batches: cluster.encode(client, encoder, batches)
-    return lambda encoder, batches: encoder.encode(batches, count)
+
+    def add(encoder: Encoder, batches: Iterable[Batch], start: Sums | None) -> Sums:
+        if client is None:
+            sums = encoder.encode(batches, count)
+        else:
+            sums = cluster.encode(client, encoder, batches)
+        return sums + start if start else sums
+
+    return add
 
 
 def learn(
     corpus: Any, settings: Settings, learner: Learner, old: Contents | None = None
 ) -> Lexicon:
     """Give `learner` the corpus as token ids, and make a lexicon of its sums and `old`'s."""
-    with TokenSpool(sentences_of(corpus)) as spool:
+    with TokenSpool(pieces_of(corpus)) as spool:
         if not spool.n_tokens:
             raise InputError("the corpus is empty: it holds no words")
         counts = _count_words(spool, settings, old)
@@ -123,11 +129,11 @@ def learn(
         meaning.assign_columns(columns, stop)
         relations = spool.relations if settings.order_encoding == "relation" else []
         link_roles = [[encoding.index(r), encoding.index(inverse_role(r))] for r in relations]
-        encoder = Encoder(encoding, environment, stop, columns, np.array(link_roles))
-        sums = learner(encoder, spool.batches(words))
+        encoder = Encoder(encoding, environment, columns, np.array(link_roles))
+        start = old.sums.spread(rows, len(words)) if old else None
+        sums = learner(encoder, spool.batches(words), start)
     n_tokens, n_sentences = spool.n_tokens, spool.n_sentences
     if old:
-        sums += old.sums.spread(rows, len(words))
         n_tokens, n_sentences = n_tokens + old.n_tokens, n_sentences + old.n_sentences
     totals = np.array([counts[word] for word in words], np.int64)
     return Lexicon(
