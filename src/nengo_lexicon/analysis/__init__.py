@@ -1,0 +1,1 @@
+"""Agreement, evaluation, plots and the report. Import from the modules."""

@@ -144,7 +144,9 @@ class Circuit:
                 self._link(self._elements(op.dst), 0, op.value)
             self._block_of(op.dst.base)
         elif isinstance(op, Copy):
-            self._link(self._elements(op.dst, op.dst_slice), self._elements(op.src, op.src_slice), 1)
+            self._link(
+                self._elements(op.dst, op.dst_slice), self._elements(op.src, op.src_slice), 1
+            )
         elif isinstance(op, ElementwiseInc):
             self._link(self._elements(op.Y), self._elements(op.X), op.A.initial_value)
         elif isinstance(op, DotInc):

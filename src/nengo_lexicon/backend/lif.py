@@ -8,7 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nengo_lexicon.backend.linear import Array, Stage
-from nengo_lexicon.simd import LANES, aligned, fill, if_greater, kernel, load, prefetch, store, swap_if
+from nengo_lexicon.simd import (
+    LANES,
+    aligned,
+    fill,
+    if_greater,
+    kernel,
+    load,
+    prefetch,
+    store,
+    swap_if,
+)
 
 #: The most neurons in a unit, so that a tile's state and weights stay in the L1 cache.
 MAX_UNIT = 64
@@ -126,7 +136,9 @@ def _update(state: Array, at: int, current: Any, step: Any, tau_ref: Any, floor:
 
 @kernel
 def _run_tiles(values: Array, start: int, stop: int, low: int, high: int, arguments: Any) -> None:
-    first, step, tau_ref, floor, state, tiles, weights, inputs, feeds, feed_weights, taps = arguments
+    first, step, tau_ref, floor, state, tiles, weights, inputs, feeds, feed_weights, taps = (
+        arguments
+    )
     # Holds a tile's currents, then its spikes; the last vector is for gathering.
     work = aligned((MAX_UNIT + 1) * LANES)
     spare, width = MAX_UNIT * LANES, values.shape[1]

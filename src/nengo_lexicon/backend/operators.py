@@ -92,7 +92,9 @@ def compilable(operators: Sequence[Operator], dt: float) -> set[Operator]:
             return fits and constant and _is_vector(op.X) and _is_vector(op.Y) and is_sum(op.Y.base)
         if kind is Copy and not op.inc and op.dst_slice is not None:
             return False
-        return kind in (Reset, Copy) and all(map(_is_vector, op.all_signals)) and is_sum(op.dst.base)
+        return (
+            kind in (Reset, Copy) and all(map(_is_vector, op.all_signals)) and is_sum(op.dst.base)
+        )
 
     compiled = {op for op in operators if supported(op)}
     for ops in writers.values():

@@ -133,7 +133,10 @@ def _units(sizes: list[int], currents: Any, readers: Any) -> tuple[Array, Array,
 def _usual_span(matrix: Any, start: int, size: int) -> int:
     """Over how many consecutive neurons a signal that reaches several is usually spread."""
     bounds = matrix.indptr[start : start + size + 1]
-    signals, neurons = matrix.indices[bounds[0] : bounds[-1]], np.arange(size).repeat(np.diff(bounds))
+    signals, neurons = (
+        matrix.indices[bounds[0] : bounds[-1]],
+        np.arange(size).repeat(np.diff(bounds)),
+    )
     first = neurons[np.unique(signals, return_index=True)[1]]
     last = neurons[::-1][np.unique(signals[::-1], return_index=True)[1]]
     spans = np.sort((last - first)[last > first]) + 1

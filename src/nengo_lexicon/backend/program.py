@@ -84,7 +84,9 @@ class Program:
         for slot, parts in slots.items():
             for block in _blocks(parts, Kind.SPIKES):
                 kind = block.op.neurons
-                groups[slot, (kind.tau_rc, kind.tau_ref, kind.min_voltage, kind.amplitude)] += [block]
+                groups[slot, (kind.tau_rc, kind.tau_ref, kind.min_voltage, kind.amplitude)] += [
+                    block
+                ]
         # Slots are in order, so neurons that read spikes are packed after those that fire them.
         spikes = circuit.per_element([block.kind is Kind.SPIKES for block in circuit.blocks])
         by_source = circuit.matrix.T.tocsr()
@@ -94,7 +96,9 @@ class Program:
             neurons = blocks[0].op.neurons
             currents = circuit.matrix[np.concatenate([b.source.elements for b in blocks])]  # type: ignore[union-attr]
             readers = by_source[np.concatenate([b.elements for b in blocks])]
-            packing = Packing([b.op for b in blocks], currents, readers * (neurons.amplitude / dt), dt)
+            packing = Packing(
+                [b.op for b in blocks], currents, readers * (neurons.amplitude / dt), dt
+            )
             stored = circuit.add(Kind.DECODED, packing.outputs.shape[1])
             packings[slot].append((neurons, packing, stored))
             outputs, shape = packing.outputs, (circuit.size, circuit.size)

@@ -80,7 +80,9 @@ class Simulator(nengo.Simulator):
             program = Program(order, self._compiled, self.dt)
         live = {s.base for op in order if op not in self._compiled for s in op.all_signals}
         live |= {self.model.step, self.model.time}
-        self._read_later = [(op.signal, p) for op, p in self._probes.items() if op in self._compiled]
+        self._read_later = [
+            (op.signal, p) for op, p in self._probes.items() if op in self._compiled
+        ]
         self._signals = LiveSignals({s: a for s, a in self._signals.items() if s.base in live})
         self._clock = self._signals[self.model.step], self._signals[self.model.time]
         self._initial = [state.copy() for state in program.states]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from nengo_lexicon.corpus.tokens import blank_non_words, fold, mark_sentence_ends
+from nengo_lexicon.corpus.tokens import blank_non_words, fold, mark_sentence_ends, split_sentences
 from nengo_lexicon.errors import InputError
 
 LAYOUTS = ("auto", "lines", "prose")
@@ -86,13 +86,21 @@ class SentenceReader:
             yield text[:cut]
             text = text[cut:]
 
+    def _unwrapped(self, block: str) -> str:
+        if self.layout == "lines":
+            return block
+        return "\n".join(part.replace("\n", " ") for part in _PARAGRAPH_BREAK.split(block))
+
+    def as_typed(self) -> list[str]:
+        """The sentences with their case and punctuation, for showing or parsing."""
+        lines = "".join(map(self._unwrapped, self._blocks())).removeprefix("\ufeff").split("\n")
+        sentences = (sentence for line in lines for sentence in split_sentences(line))
+        return [" ".join(s.split()) for s in sentences if any(map(str.isalnum, s))]
+
     def __iter__(self) -> Iterator[str]:
         unfinished = ""
         for block in self._blocks():
-            if self.layout == "prose":
-                paragraphs = _PARAGRAPH_BREAK.split(block)
-                block = "\n".join(paragraph.replace("\n", " ") for paragraph in paragraphs)
-            text = unfinished + blank_non_words(mark_sentence_ends(fold(block)))
+            text = unfinished + blank_non_words(mark_sentence_ends(fold(self._unwrapped(block))))
             lines = text.split("\n")
             if max(map(len, lines)) > 2 * MAX_SENTENCE:
                 text = "\n".join([self._cut(s) if len(s) > 2 * MAX_SENTENCE else s for s in lines])

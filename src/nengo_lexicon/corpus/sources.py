@@ -77,6 +77,10 @@ class Corpus:
     def blocks(self) -> Iterator[str]:
         """The tokenised text, in blocks with a sentence to a line."""
         for path, name, in_folder in self._sources:
+            if ".conllu" in path.suffixes:
+                raise InputError(
+                    f"{name} holds trees, not text: use --order-encoding relation (nl.read_trees)"
+                )
             try:
                 with open_text(path, self._encoding, name) as file:
                     reader = SentenceReader(file, self._layout, name)

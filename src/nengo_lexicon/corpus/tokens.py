@@ -39,7 +39,7 @@ _SENTENCE_END = re.compile(
     r"[.!?…।॥؟։。！？]"
     + "".join(rf"(?<!\b(?:{words})\.)" for words in _ABBREVIATIONS)
     + r"(?<!(?<![\w'])[^\W\d_i]\.)"
-    + r"[\"'”“»«)\]*_]*(?!\S)"
+    + r"[\"'’”“»«)\]*_]*(?!\S)"
 )
 
 _UNSEEN, _GAP, _LINE_END, _JOINER, _DECIMAL, _LETTER, _DIGIT = range(7)
@@ -69,6 +69,12 @@ def fold(text: str) -> str:
 def mark_sentence_ends(folded: str) -> str:
     """Put a line end in the place of each sentence's closing punctuation."""
     return _SENTENCE_END.sub("\n", folded)
+
+
+def split_sentences(line: str) -> list[str]:
+    """The sentences of `line` as they were typed, cut where `mark_sentence_ends` would."""
+    ends = [match.end() for match in re.finditer(_SENTENCE_END.pattern, line, re.IGNORECASE)]
+    return [line[start:end] for start, end in zip([0, *ends], [*ends, len(line)], strict=True)]
 
 
 def blank_non_words(folded: str) -> str:

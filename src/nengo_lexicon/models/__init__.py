@@ -1,5 +1,7 @@
 """Whole spiking models: networks wired to a Lexicon."""
 
+from nengo_lexicon.models.composition import Composition, SpikingSentences
+from nengo_lexicon.models.learning import Learning, train_spiking
 from nengo_lexicon.models.retrieval import WORD_TIME, Completion, Decoding, Neighbors, Resonance
 from nengo_lexicon.models.settings import SpikingSettings
 from nengo_lexicon.models.spiking_lexicon import Reading, SpikingLexicon
@@ -8,11 +10,15 @@ from nengo_lexicon.models.trace import Trace
 __all__ = [
     "WORD_TIME",
     "Completion",
+    "Composition",
     "Decoding",
+    "Learning",
     "Neighbors",
     "Reading",
     "Resonance",
     "SpikingLexicon",
     "SpikingSettings",
+    "SpikingSentences",
     "Trace",
+    "train_spiking",
 ]

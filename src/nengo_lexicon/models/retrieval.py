@@ -218,11 +218,15 @@ class Neighbors(Retrieval):
         **kwargs: Any,
     ) -> None:
         memory = lexicon.memory(space)
-        super().__init__(lexicon, settings, vocab or memory.shape[1], output, **kwargs)
+        super().__init__(
+            lexicon, settings, memory.shape[1] if vocab is None else vocab, output, **kwargs
+        )
         # Derived vectors can have a few large elements.
         peak = np.quantile(np.abs(normalize(memory[:: len(memory) // 500 + 1])), 0.9999)
         with self:
-            self.input = self.memory = self._state("memory", max(1.0, peak * self.dimensions**0.5 / 4))
+            self.input = self.memory = self._state(
+                "memory", max(1.0, peak * self.dimensions**0.5 / 4)
+            )
             self._clean_up(normalize(memory), self.states["memory"].output)
 
 

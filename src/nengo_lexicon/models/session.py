@@ -28,7 +28,9 @@ def single_precision() -> Iterator[None]:
 def sample_of(ensemble: nengo.Ensemble, count: int = RASTER_NEURONS) -> Any:
     """Up to `count` neurons, spread over the whole ensemble."""
     rng = np.random.default_rng(0)
-    return ensemble.neurons[np.sort(rng.choice(ensemble.n_neurons, min(count, ensemble.n_neurons), replace=False))]
+    return ensemble.neurons[
+        np.sort(rng.choice(ensemble.n_neurons, min(count, ensemble.n_neurons), replace=False))
+    ]
 
 
 class Session:
@@ -77,6 +79,4 @@ class Session:
         data = self.simulator.data
         activity, threshold, probe = (data[probe] for probe in self._probes)
         spikes = {name: data[probe] > 0 for name, probe in self._rasters.items()}
-        return Trace(
-            words, activity, threshold[:, 0], probe, spikes, self.model.cleanup, read_time
-        )
+        return Trace(words, activity, threshold[:, 0], probe, spikes, self.model.cleanup, read_time)

@@ -61,7 +61,7 @@ class SpikingLexicon:
         self.lexicon, self.settings = lexicon, replace(settings, **changes)
         self.seed = check_integer("seed", seed, 0)
         self._simulator, self._prepare = simulator, prepare
-        self._sessions: dict[Hashable, Session] = {}
+        self._sessions: dict[tuple[type[Retrieval], Hashable], Session] = {}
         self._closed = False
 
     def neighbors(
@@ -113,6 +113,10 @@ class SpikingLexicon:
             )
         return self._sessions[model, variant]
 
+    def networks(self) -> dict[str, Retrieval]:
+        """The models built so far, by task."""
+        return {model.__name__.lower(): s.model for (model, _), s in self._sessions.items()}
+
     def _answer(self, top: int, task: str, *query: Any) -> Matches:
         check_integer("top", top, 1)
         return self.trace(task, *query).matches(top)
@@ -148,7 +152,9 @@ class SpikingLexicon:
 
     def _complete(self, phrase: Phrase, exclude: Words = ()) -> Trace:
         segments = self._then_wait(stimuli.completion(self.lexicon, phrase))
-        return self._run(Completion, tuple(np.unique(self.lexicon.rows(exclude)).tolist()), segments)
+        return self._run(
+            Completion, tuple(np.unique(self.lexicon.rows(exclude)).tolist()), segments
+        )
 
     def close(self) -> None:
         """Free the networks."""
@@ -163,4 +169,6 @@ class SpikingLexicon:
         self.close()
 
     def __repr__(self) -> str:
-        return f"<SpikingLexicon of {len(self.lexicon):,} words, {len(self._sessions)} networks built>"
+        return (
+            f"<SpikingLexicon of {len(self.lexicon):,} words, {len(self._sessions)} networks built>"
+        )

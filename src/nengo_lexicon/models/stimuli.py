@@ -1,7 +1,7 @@
 """Queries as stimuli: which vector goes to which port, and when."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import nengo
@@ -30,44 +30,44 @@ def steps_in(seconds: float) -> int:
     return round(seconds / DT)
 
 
-@dataclass(eq=False)
 class Player:
-    """Plays segments into ports through one Node, which `connect` adds to the current network.
+    """Plays segments into ports, a frame each step, through the Node that `connect` adds."""
 
-    Attributes
-    ----------
-    start : int
-        The number of steps that had passed when the segments began.
-    """
+    def __init__(self, ports: Mapping[str, nengo.Node]) -> None:
+        self._ports = ports
+        self._frames: deque[Array] = deque()
+        self._silence = self._frame({})
 
-    ports: Mapping[str, nengo.Node]
-    start: int = 0
-    _frames: list[Array] = field(default_factory=list)
-
-    def connect(self, function: Any = None) -> nengo.Node:
-        """Add the stimulus Node. It runs `function`, if given, in place of the player."""
-        self.play([])
-        node = nengo.Node(function or self, size_out=len(self._frames[-1]), label="stimulus")
-        ends = np.cumsum([port.size_in for port in self.ports.values()])
-        for port, end in zip(self.ports.values(), ends, strict=True):
+    def connect(self, function: Callable[[float], Array] | None = None) -> nengo.Node:
+        """Add the stimulus Node to the current network. A `function` may wrap the player."""
+        node = nengo.Node(function or self, size_out=len(self._silence), label="stimulus")
+        ends = np.cumsum([port.size_in for port in self._ports.values()])
+        for port, end in zip(self._ports.values(), ends, strict=True):
             nengo.Connection(node[end - port.size_in : end], port, synapse=None)
         return node
 
-    def play(self, segments: Iterable[Segment], start: int = 0) -> int:
+    def _frame(self, vectors: Mapping[str, Any]) -> Array:
+        parts = [np.broadcast_to(vectors.get(n, 0), p.size_in) for n, p in self._ports.items()]
+        return np.concatenate(parts, dtype=np.float32)
+
+    def play(self, segments: Iterable[Segment]) -> int:
         """Replace what is being played, and return how many steps that lasts. Silence follows."""
-        frames = []
-        for seconds, vectors in [*segments, (DT, {})]:
-            parts = [np.broadcast_to(vectors.get(n, 0), p.size_in) for n, p in self.ports.items()]
-            frames += [np.concatenate(parts, dtype=np.float32)] * steps_in(seconds)
-        self._frames, self.start = frames, start
-        return len(frames) - 1
+        self._frames.clear()
+        for seconds, vectors in segments:
+            self._frames.extend([self._frame(vectors)] * steps_in(seconds))
+        return len(self._frames)
 
     def __call__(self, t: float) -> Array:
-        return self._frames[max(0, min(steps_in(t) - 1 - self.start, len(self._frames) - 1))]
+        return self._frames.popleft() if self._frames else self._silence
 
 
 def decoding(
-    lexicon: Lexicon, word: str, position: Role, space: str, settings: SpikingSettings, noise: Any = 0
+    lexicon: Lexicon,
+    word: str,
+    position: Role,
+    space: str,
+    settings: SpikingSettings,
+    noise: Any = 0,
 ) -> list[Segment]:
     """A word's memory, or the word itself plus the vector `noise`, together with a position."""
     vectors = {"memory": lexicon.vector(word, space), "position": lexicon.position(position)}

@@ -74,7 +74,9 @@ class Trace:
         """The answer; or, with `end`, the ranking at that time."""
         return rank(self.words, self.scores(end), top, self.without)
 
-    def race(self, words: Sequence[str], span: float = 0.04, every: float = 0.005) -> tuple[Array, Array]:
+    def race(
+        self, words: Sequence[str], span: float = 0.04, every: float = 0.005
+    ) -> tuple[Array, Array]:
         """Times (n,), and the scores (n, words) over the `span` before each; NaN while silent."""
         times = self.t[steps_in(every) - 1 :: steps_in(every)]
         activity = self.activity[:, [self.words.index(word) for word in words]]

@@ -4,6 +4,7 @@ from nengo_lexicon.networks.bank import Bank
 from nengo_lexicon.networks.binding import CircularConvolution, Product
 from nengo_lexicon.networks.cleanup import Cleanup, Recall
 from nengo_lexicon.networks.normalization import Normalization
+from nengo_lexicon.networks.plasticity import MemorySynapses
 from nengo_lexicon.networks.state import Summation, VectorState
 from nengo_lexicon.networks.tuning import Tuning
 
@@ -11,6 +12,7 @@ __all__ = [
     "Bank",
     "CircularConvolution",
     "Cleanup",
+    "MemorySynapses",
     "Normalization",
     "Product",
     "Recall",

@@ -92,7 +92,11 @@ class CircularConvolution(VectorNetwork):
             self.product = Product(split.shape[0], n_neurons, radius, label="product")
             for port, factor, parts in (
                 (self.input_a, self.product.input_a, split / lengths[0]),
-                (self.input_b, self.product.input_b, (split_inverted if invert_b else split) / lengths[1]),
+                (
+                    self.input_b,
+                    self.product.input_b,
+                    (split_inverted if invert_b else split) / lengths[1],
+                ),
             ):
                 spectrum = nengo.Node(size_in=self.dimensions, label=f"spectrum of {port.label}")
                 nengo.Connection(port, spectrum, transform=fourier, synapse=None)
@@ -113,7 +117,9 @@ def transforms(dimensions: int) -> tuple[Array, Any, Any, Any]:
     weights = algebra.fourier_weights(dimensions)
     count, imaginary = len(weights), dimensions - len(weights)
     # Takes the real Fourier layout to the weighted complex coefficients.
-    to_complex = sparse.hstack([sparse.eye_array(count), 1j * sparse.eye_array(count, imaginary, k=-1)])
+    to_complex = sparse.hstack(
+        [sparse.eye_array(count), 1j * sparse.eye_array(count, imaginary, k=-1)]
+    )
     plain = sparse.diags_array(1 / weights) @ to_complex
     split, split_inverted = (
         sparse.vstack([(z / phase).real for phase in _PHASES], format="csr")

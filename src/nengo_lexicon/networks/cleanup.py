@@ -156,4 +156,6 @@ class Recall(_Memory):
             self._add_items(keys, tuning.rising(np.full(n_neurons, threshold), scales), True)
             rate = self.tuning.rates(np.ones(1)).sum()
             same = values.shape[1] == self.dimensions
-            self._add_output(values, np.full((1, n_neurons), 1 / rate), self.vocab if same else None)
+            self._add_output(
+                values, np.full((1, n_neurons), 1 / rate), self.vocab if same else None
+            )

@@ -51,16 +51,24 @@ class Normalization(VectorNetwork):
 
             # Short vectors need the finest gain, so most neurons start to fire there.
             points = np.geomspace(0.5 * shortest / longest, 1, 500) ** 2
-            starts = np.append(np.geomspace(points[0], 0.9, _GAIN_NEURONS - 40), -np.linspace(0.1, 1, 40))
+            starts = np.append(
+                np.geomspace(points[0], 0.9, _GAIN_NEURONS - 40), -np.linspace(0.1, 1, 40)
+            )
             curves = tuning.rising(starts, np.abs(starts) / 3)
             gain = Bank(1, curves, longest**2, label="gain")
             nengo.Connection(squared, gain.input, transform=np.ones((1, size)), synapse=SYNAPSE)
-            inverse = curves.decoders(lambda x: np.minimum(1, shortest / longest / np.sqrt(x)), points)
+            inverse = curves.decoders(
+                lambda x: np.minimum(1, shortest / longest / np.sqrt(x)), points
+            )
 
             # Both factors are scaled to about 1: the elements to their spread, the gain to its most.
             product = Product(size, n_neurons, radius=_SPREADS + 0.5, label="product")
             scale = np.sqrt(size) / longest
             nengo.Connection(self.input, product.input_a, transform=scale, synapse=None)
             to_all = np.ones((size, 1))
-            nengo.Connection(gain.add_output(inverse), product.input_b, transform=to_all, synapse=SYNAPSE)
-            nengo.Connection(product.output, self.output, transform=1 / (scale * shortest), synapse=None)
+            nengo.Connection(
+                gain.add_output(inverse), product.input_b, transform=to_all, synapse=SYNAPSE
+            )
+            nengo.Connection(
+                product.output, self.output, transform=1 / (scale * shortest), synapse=None
+            )

@@ -101,4 +101,6 @@ class Summation(VectorNetwork):
         neurons = copy.bank.ensemble.neurons
         inhibition = nengo.Node(size_in=1, label="inhibition")
         nengo.Connection(closed, inhibition, synapse=SYNAPSE / 2)
-        nengo.Connection(inhibition, neurons, transform=np.full((len(neurons), 1), -5), synapse=None)
+        nengo.Connection(
+            inhibition, neurons, transform=np.full((len(neurons), 1), -5), synapse=None
+        )

@@ -107,7 +107,10 @@ class Completer:
         """
         encoding, f = self._contents.encoding, self._frequency[row].clip(-2, None)
         word, is_content = self._contents.environment[row], self._contents.columns[row] >= 0
-        inputs = {"position": encoding.position(offset), "opposite": encoding.position(-int(offset))}
+        inputs = {
+            "position": encoding.position(offset),
+            "opposite": encoding.position(-int(offset)),
+        }
         vectors = word, self._order[row], word * is_content
         for (name, w), vector in zip(_PATHWAYS.items(), vectors, strict=True):
             nearness = abs(int(offset)) ** w.distance

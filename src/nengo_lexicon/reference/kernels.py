@@ -213,8 +213,12 @@ def add_sentences(
     for t, word in enumerate(tokens):
         if word == END:
             if len(positions):
-                targets, starts, terms = window_terms(tokens[first : t + 1], mine, len(positions) // 2)
-                add_bound(targets, starts, terms, spectra, positions, scratch, order, tokens[t + 1 :])
+                targets, starts, terms = window_terms(
+                    tokens[first : t + 1], mine, len(positions) // 2
+                )
+                add_bound(
+                    targets, starts, terms, spectra, positions, scratch, order, tokens[t + 1 :]
+                )
             _add_context(tokens, content[:n], mine, spectra, scratch, context)
             _count_pairs(tokens, content[:n], mine, columns, span, pairs)
             n, first = 0, t + 1

@@ -39,6 +39,11 @@ class PairCounts(NamedTuple):
         """From a SciPy CSR array."""
         return cls(matrix.data, matrix.indices.astype(np.uint16), matrix.indptr.astype(np.int64))
 
+    @classmethod
+    def empty(cls, n_words: int) -> "PairCounts":
+        """No counts."""
+        return cls(np.zeros(0, np.float32), np.zeros(0, np.uint16), np.zeros(n_words + 1, np.int64))
+
     def matrix(self) -> Any:
         """As a SciPy CSR array."""
         from scipy import sparse

@@ -55,7 +55,7 @@ def train(
         Words that give and receive no context: a collection, a file's path, or None.
     order_encoding : {"position", "powers", "ngram", "permutation", "relation"}
         Random position vectors; powers of one vector; BEAGLE; random permutation;
-        or, for a corpus of trees, one vector for each grammatical relation.
+        or (the default for a corpus of trees) one vector for each grammatical relation.
     seed
         With a word, decides its environmental vector.
     threads
@@ -109,6 +109,8 @@ def learn(
     with TokenSpool(pieces_of(corpus)) as spool:
         if not spool.n_tokens:
             raise InputError("the corpus is empty: it holds no words")
+        if spool.n_trees and settings.order_encoding == "position" and not old:
+            settings = replace(settings, order_encoding="relation")
         counts = _count_words(spool, settings, old)
         words = tuple(sorted(counts, key=lambda word: (-counts[word], word)))
         # Six tables of vectors are alive at once (twice that in an update), and the pair counts.

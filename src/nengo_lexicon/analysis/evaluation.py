@@ -1,0 +1,110 @@
+"""Scoring word vectors against human judgements, and completions against held-out text."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nengo_lexicon.algebra import Array, cosine
+from nengo_lexicon.analysis.norms import Question, Rating, read_norms
+from nengo_lexicon.errors import InputError
+from nengo_lexicon.reference.lexicon import Lexicon
+from nengo_lexicon.reference.phrases import BLANK
+from nengo_lexicon.system import PathLike
+
+#: A word's vector, or None if it has none.
+Lookup = Callable[[str], Array | None]
+
+
+class Score(NamedTuple):
+    """A result, and how many items it rests on: those whose words all have vectors."""
+
+    measure: str
+    value: float
+    covered: int
+    total: int
+
+    def __str__(self) -> str:
+        coverage = f"{self.covered:,} of {self.total:,} ({self.covered / self.total:.0%})"
+        return f"{self.measure} {self.value:.3f}, coverage {coverage}"
+
+
+def lookup_in(lexicon: Lexicon, space: str) -> Lookup:
+    """Finds words' vectors in one space of a lexicon."""
+    table = lexicon.vectors(space)
+    return lambda w: (
+        None if (row := lexicon.find(w)) is None or not table[row].any() else table[row]
+    )
+
+
+def similarity(lookup: Lookup, first: str, second: str) -> float:
+    """The cosine of two words; NaN unless both have vectors."""
+    a, b = lookup(first), lookup(second)
+    return np.nan if a is None or b is None else float(cosine(a, b))
+
+
+def spearman(model: Sequence[float] | Array, people: Sequence[float] | Array) -> Score:
+    """Spearman's rho over the items for which `model` is not NaN."""
+    pairs = np.array([model, people], float)[:, ~np.isnan(model)]
+    if pairs.shape[1] < 3 or not np.ptp(pairs, axis=1).all():
+        raise InputError(
+            f"{pairs.shape[1]} of {len(model)} items are covered: a correlation needs three or "
+            "more, with different scores"
+        )
+    # Mean ranks, without the second that importing scipy.stats takes.
+    ranks = [np.searchsorted(s := np.sort(x), x) + np.searchsorted(s, x, "right") for x in pairs]
+    return Score("Spearman's rho", float(np.corrcoef(ranks)[0, 1]), pairs.shape[1], len(model))
+
+
+def score_ratings(lookup: Lookup, ratings: Sequence[Rating]) -> Score:
+    """How well cosines rank the pairs as people do."""
+    return spearman([similarity(lookup, a, b) for a, b, _ in ratings], [r.score for r in ratings])
+
+
+def score_questions(lookup: Lookup, questions: Sequence[Question]) -> Score:
+    """How often the answer is the nearest choice."""
+    cosines = ([similarity(lookup, q.word, c) for c in (q.answer, *q.others)] for q in questions)
+    right = [
+        answer > max(others) for answer, *others in cosines if not np.isnan([answer, *others]).any()
+    ]
+    if not right:
+        raise InputError(f"none of the {len(questions)} questions has all of its words covered")
+    return Score("accuracy", float(np.mean(right)), len(right), len(questions))
+
+
+def evaluate(
+    lexicon: Lexicon,
+    path: PathLike,
+    space: str = "meaning",
+    column: str | None = None,
+    encoding: str | None = None,
+) -> Score:
+    """Score a lexicon on a file of ratings or of multiple-choice synonym questions."""
+    items: Sequence[Any] = read_norms(path, column, encoding)
+    score = score_ratings if isinstance(items[0], Rating) else score_questions
+    return score(lookup_in(lexicon, space), items)
+
+
+class Cloze(NamedTuple):
+    """A sentence with a blank, in which unknown words are None, and the word that was there."""
+
+    phrase: list[str | None]
+    answer: str
+
+
+def blank_sentences(
+    lexicon: Lexicon, sentences: Sequence[Sequence[str]], never: Collection[str], seed: int = 0
+) -> list[Cloze]:
+    """Blank one known word, not in `never`, in each sentence that has one beside a known word."""
+    rng, items = np.random.default_rng(seed), []
+    for sentence in sentences:
+        phrase = [word if word in lexicon else None for word in sentence]
+        places = [
+            i
+            for i, word in enumerate(phrase)
+            if word and word not in never and sum(map(bool, phrase[max(0, i - 1) : i + 2])) > 1
+        ]
+        if places:
+            phrase[place := rng.choice(places)] = BLANK
+            items.append(Cloze(phrase, sentence[place]))
+    return items

@@ -1,0 +1,126 @@
+"""Plots of spiking against ideal. Each draws on `ax`, or on new axes, and returns those."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from nengo_lexicon.analysis.agreement import Comparison, Estimate
+from nengo_lexicon.models import Trace
+from nengo_lexicon.reference.ranking import Matches
+
+#: Okabe and Ito's palette, which colour-blind readers can tell apart.
+COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
+IDEAL = "#555555"
+
+_RASTER_WORDS = 40
+
+
+def as_text(text: str) -> str:
+    """Keep Matplotlib from reading a user's words as mathematics."""
+    return text.replace("$", r"\$")
+
+
+def axes(ax: Axes | None) -> Axes:
+    """`ax`, or new axes, in this project's style."""
+    if ax is None:
+        import matplotlib.pyplot as plt
+
+        ax = plt.subplots(layout="constrained")[1]
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def plot_top_words(ideal: Matches, spiking: Matches, ax: Axes | None = None) -> Axes:
+    """The two answers to a query, as bars."""
+    ax = axes(ax)
+    words = list(dict.fromkeys(match.word for match in [*ideal, *spiking]))
+    for shift, answer, label, color in (
+        (-0.2, ideal, "ideal", IDEAL),
+        (0.2, spiking, "spiking", COLORS[0]),
+    ):
+        places = [words.index(match.word) + shift for match in answer]
+        ax.barh(places, [match.score for match in answer], 0.4, color=color, label=label)
+    ax.set_yticks(range(len(words)), map(as_text, words))
+    ax.set(xlabel="cosine", ylim=(len(words) - 0.4, -0.6))
+    ax.legend(frameon=False, loc="lower right")
+    return ax
+
+
+def plot_scores(groups: Mapping[str, Sequence[Comparison]], ax: Axes | None = None) -> Axes:
+    """The spiking top fives' scores against the same words' cosines, for each named group."""
+    ax = axes(ax)
+    ax.axline((0, 0), slope=1, color=IDEAL, linewidth=1, linestyle="--", label="ideal")
+    for color, (name, comparisons) in zip(COLORS, groups.items(), strict=False):
+        ideal = [cosine for c in comparisons for cosine in c.cosines]
+        spiking = [match.score for c in comparisons for match in c.spiking]
+        ax.scatter(ideal, spiking, 9, color=color, alpha=0.5, linewidths=0, label=name)
+    ax.set(xlabel="ideal score (cosine)", ylabel="score read from spikes (cosine)")
+    ax.legend(frameon=False, markerscale=2)
+    return ax
+
+
+def plot_agreement(summaries: Mapping[str, Mapping[str, Any]], ax: Axes | None = None) -> Axes:
+    """Agreement with the reference, with 95% intervals, from `summarize` for each named group."""
+    ax = axes(ax)
+    measures = {
+        "top_word": "same top word",
+        "near_best": "within 0.005",
+        "top5_overlap": "top-5 overlap",
+    }
+    ax.axhline(100, color=IDEAL, linewidth=1, linestyle="--")
+    for i, (name, summary) in enumerate(summaries.items()):
+        estimates: list[Estimate] = [summary[measure] for measure in measures]
+        value, low, high = 100 * np.transpose(estimates)
+        places = np.arange(len(measures)) + 0.15 * (i - (len(summaries) - 1) / 2)
+        spread = np.abs([value - low, high - value])
+        ax.errorbar(places, value, spread, fmt="o", capsize=3, color=COLORS[i], label=name)
+    ax.set_xticks(range(len(measures)), measures.values())
+    ax.set(ylabel="agreement with the reference (%)", xlim=(-0.5, len(measures) - 0.5))
+    ax.legend(frameon=False)
+    return ax
+
+
+def plot_race(
+    trace: Trace,
+    ideal: Matches = Matches(),
+    ax: Axes | None = None,
+    words: Sequence[str] = (),  # noqa: B008
+) -> Axes:
+    """The scores of `words` (by default, the spiking top five) over time, with their ideal levels."""
+    ax = axes(ax)
+    words = words or [match.word for match in trace.matches()]
+    times, scores = trace.race(words)
+    lines = []
+    for i, word in enumerate(words):
+        color = COLORS[i % len(COLORS)]
+        lines += ax.plot(1000 * times, scores[:, i], color=color)
+        if word in dict(ideal):
+            ax.axhline(dict(ideal)[word], color=color, linewidth=0.8, linestyle="--")
+    lines += ax.plot(1000 * trace.t, trace.threshold / trace.length, color="#999999", linestyle=":")
+    ax.set(
+        xlabel="time (ms)", ylabel="score (cosine; dashed: ideal)" if ideal else "score (cosine)"
+    )
+    labels = [*map(as_text, words), "(inhibition)"]
+    ax.legend(lines, labels, frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    return ax
+
+
+def plot_raster(trace: Trace, ax: Axes | None = None) -> Axes:
+    """Spikes of a sample of each input population, and of the clean-up's best words, best on top."""
+    ax = axes(ax)
+    groups = {name: trace.spike_times(name) for name in trace.spikes}
+    best = trace.matches(_RASTER_WORDS)
+    groups["clean-up\n(a row a word)"] = [np.unique(trace.word_spike_times(w)) for w, _ in best]
+    start, middles = 0, []
+    for i, trains in enumerate(groups.values()):
+        if trains:
+            rows = start + np.arange(len(trains))
+            color = COLORS[i % len(COLORS)]
+            ax.eventplot([1000 * t for t in trains], lineoffsets=rows, colors=color, linewidths=0.6)
+        middles.append(start + len(trains) / 2)
+        start += len(trains) + 4
+    ax.set_yticks(middles, groups)
+    ax.set(xlabel="time (ms)", xlim=(0, 1000 * trace.t[-1]), ylim=(start, -2))
+    return ax

@@ -1,0 +1,110 @@
+"""The comparison report: one self-contained page, with its pictures and numbers beside it."""
+
+import base64
+import warnings
+from collections.abc import Iterable, Sequence
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from matplotlib.figure import Figure
+
+from nengo_lexicon.analysis import plots
+from nengo_lexicon.analysis.agreement import Comparison, compare, summarize
+from nengo_lexicon.analysis.queries import (
+    Query,
+    decoded_sentences,
+    random_decodings,
+    random_resonances,
+)
+from nengo_lexicon.analysis.tables import write_csv, write_json
+from nengo_lexicon.models import SpikingLexicon
+from nengo_lexicon.reference.examples import example_queries
+from nengo_lexicon.system import PathLike, output_folder, replacing
+
+TASK_NAMES = {"neighbors": "neighbours", "decode": "decoding", "resonate": "resonance"}
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    """Write a PNG. Letters that the font lacks show as boxes."""
+    with replacing(path) as scratch, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        figure.savefig(scratch, format="png", dpi=110)
+
+
+def write_report(
+    brain: SpikingLexicon,
+    folder: PathLike,
+    queries: int = 100,
+    sentences: Iterable[Sequence[str]] | None = None,
+) -> dict[str, Any]:
+    """Compare `brain` with its lexicon, and write ``report.html`` and its data to `folder`.
+
+    `queries` random ones are run for each task. Resonance phrases come from
+    `sentences`, or else are strung together from what random words decode to.
+    Returns what ``report.json`` holds.
+    """
+    folder, lexicon, seed = output_folder(folder), brain.lexicon, brain.seed
+    batches = {"decoding": random_decodings(lexicon, queries, seed)}
+    if lexicon.settings.order_encoding != "relation":
+        source = decoded_sentences(lexicon, queries, seed) if sentences is None else sentences
+        batches["resonance"] = random_resonances(lexicon, source, queries, seed)
+    groups = {name: compare(brain, batch) for name, batch in batches.items()}
+    examples = compare(brain, [Query(*example) for example in example_queries(lexicon)])
+    results = {
+        "lexicon": lexicon.describe(),
+        "neurons": {name: network.n_neurons for name, network in brain.networks().items()},
+        "phrases_from_corpus": sentences is not None,
+        "agreement": {name: summarize(group) for name, group in groups.items()},
+        "examples": examples,
+    }
+    for name, figure in _figures(brain, results["agreement"], groups, examples).items():
+        save_figure(figure, folder / f"{name}.png")
+    write_json(folder / "report.json", results)
+    write_csv(folder / "queries.csv", (row for g in groups.values() for c in g for row in _rows(c)))
+
+    def picture(name: str) -> str:
+        return base64.b64encode((folder / f"{name}.png").read_bytes()).decode()
+
+    template = resources.files(__package__).joinpath("report.html").read_text("utf-8")
+    page = jinja2.Template(template, autoescape=True).render(
+        results, picture=picture, names=TASK_NAMES
+    )
+    with replacing(folder / "report.html") as scratch:
+        scratch.write_text(page, encoding="utf-8")
+    return results
+
+
+def _rows(c: Comparison) -> Iterable[dict[str, Any]]:
+    for place, ideal in enumerate(c.ideal):
+        row = {"task": c.query.task, "query": str(c.query), "rank": place + 1}
+        row |= {"ideal_word": ideal.word, "ideal_score": ideal.score}
+        if place < len(c.spiking):
+            word, score = c.spiking[place]
+            row |= {
+                "spiking_word": word,
+                "spiking_score": score,
+                "its_ideal_score": c.cosines[place],
+            }
+        yield row
+
+
+def _figures(
+    brain: SpikingLexicon, summaries: Any, groups: Any, examples: list[Comparison]
+) -> dict[str, Figure]:
+    figures = {"agreement": Figure((10, 3.8), layout="constrained")}
+    left, right = figures["agreement"].subplots(1, 2)
+    plots.plot_agreement(summaries, left)
+    plots.plot_scores(groups, right)
+    shown = list(
+        {c.query.task: c for c in reversed(examples) if c.query.task != "neighbors"}.values()
+    )
+    for name in "race", "raster":
+        figures[name] = Figure((10, 3.8), layout="constrained")
+    for i, c in enumerate(reversed(shown), 1):
+        trace = brain.trace(c.query.task, *c.query.arguments)
+        title = plots.as_text(f"{TASK_NAMES[c.query.task]}: {c.query}")
+        plots.plot_race(trace, c.ideal, figures["race"].add_subplot(1, len(shown), i, title=title))
+        plots.plot_raster(trace, figures["raster"].add_subplot(1, len(shown), i, title=title))
+    return figures

@@ -1,0 +1,92 @@
+"""Tables, read as spreadsheets save them and written so that spreadsheets read them safely."""
+
+import csv
+import io
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nengo_lexicon.corpus.files import read_text
+from nengo_lexicon.errors import InputError
+from nengo_lexicon.system import PathLike, replacing
+
+_NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?", re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    """The cells of a table's row, and the line of the file on which it ends."""
+
+    line: int
+    cells: list[str]
+
+
+def number(cell: str) -> float | None:
+    """The value of a cell, with a decimal point or comma; None if it is not a number."""
+    cell = cell.replace("−", "-")
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+
+
+def read_table(path: PathLike, encoding: str | None = None) -> list[Row]:
+    """The rows of a table of three or more columns, less titles, comments and empty rows."""
+    text = read_text(path, encoding)
+
+    def split(separator: str) -> list[Row]:
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        rows = [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        return [row for row in rows if any(row.cells) and not row.cells[0].startswith("#")]
+
+    def filled(row: Row) -> int:
+        return sum(map(bool, row.cells))
+
+    try:
+        # Spaces count only if nothing else separates, since cells and titles hold them too.
+        rows = max(map(split, "\t;,|"), key=lambda rows: sum(filled(row) >= 3 for row in rows))
+        if 2 * sum(filled(row) >= 3 for row in rows) < len(rows):
+            rows = max(rows, split(" "), key=lambda rows: sum(filled(row) >= 3 for row in rows))
+    except csv.Error as error:
+        raise InputError(f"{path} is not a table: {error}") from error
+    widths = Counter(width for row in rows if (width := filled(row)) >= 3)
+    if not widths:
+        raise InputError(f"{path} has no rows of three or more columns")
+    rows = rows[next(i for i, row in enumerate(rows) if filled(row) >= 3) :]
+    used = sorted({i for row in rows for i, cell in enumerate(row.cells) if cell})
+    return [Row(line, [cells[i] if i < len(cells) else "" for i in used]) for line, cells in rows]
+
+
+def _as_text(value: Any) -> Any:
+    """A leading apostrophe keeps a spreadsheet from running a word as a formula."""
+    is_formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{value}" if is_formula else value
+
+
+def write_csv(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
+    """Write dictionaries as a table, with a column for each key."""
+    rows = list(rows)
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.DictWriter(file, list({key: 0 for row in rows for key in row}))
+        writer.writeheader()
+        writer.writerows({key: _as_text(value) for key, value in row.items()} for row in rows)
+
+
+def plain(value: Any) -> Any:
+    """`value` in JSON's types: named tuples become objects, and undefined numbers null."""
+    if isinstance(value, np.ndarray | np.generic):
+        return plain(value.tolist())
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return None if isinstance(value, float) and not np.isfinite(value) else value
+
+
+def write_json(path: Path, value: Any) -> None:
+    """Write `plain` of `value`."""
+    with replacing(path) as scratch:
+        scratch.write_text(json.dumps(plain(value), indent=1), encoding="utf-8")

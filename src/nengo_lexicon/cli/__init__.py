@@ -1,0 +1,63 @@
+"""The ``nengo-lexicon`` command: argument parsing and printing."""
+
+import logging
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from nengo_lexicon.cli import building, comparing, querying, sentences
+from nengo_lexicon.errors import LexiconError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="nengo-lexicon")
+def commands() -> None:
+    """Word meaning and order in holographic vectors, retrieved by spiking neurons."""
+
+
+for _module in building, querying, comparing, sentences:
+    for _command in _module.COMMANDS:
+        commands.add_command(_command)
+
+
+class _Notes(logging.Handler):
+    """Prints the package's log on standard error, each message once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._seen: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (message := record.getMessage()) not in self._seen:
+            self._seen.add(message)
+            click.echo(f"note: {message}", err=True)
+
+
+def _fail(message: str) -> NoReturn:
+    click.echo(f"error: {' '.join(message.splitlines())}", err=True)
+    sys.exit(2)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command. A user's mistake is one line on standard error, and exit status 2."""
+    log, notes = logging.getLogger("nengo_lexicon"), _Notes()
+    level = log.level
+    log.addHandler(notes)
+    log.setLevel(logging.INFO)
+    try:
+        commands.main(arguments, "nengo-lexicon", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.ClickException as error:
+        _fail(error.format_message())
+    except (LexiconError, OSError) as error:
+        _fail(str(error))
+    except MemoryError:
+        _fail("out of memory; lower --max-words or --dimensions")
+    except click.Abort:
+        sys.exit(130)
+    finally:
+        log.removeHandler(notes)
+        log.setLevel(level)

@@ -1,0 +1,118 @@
+"""Commands that make, change or describe a lexicon file."""
+
+import itertools
+import sys
+from typing import Any
+
+import click
+
+import nengo_lexicon as nl
+from nengo_lexicon.cli import shared
+from nengo_lexicon.corpus.stop_words import ENGLISH
+from nengo_lexicon.corpus.treebanks import iterate_trees
+from nengo_lexicon.errors import ParameterError
+from nengo_lexicon.reference.settings import ORDER_ENCODINGS, Settings
+
+_inputs = click.argument("inputs", nargs=-1, metavar="[FILE|DIR|-]...")
+_training = shared.together(
+    click.option("--max-words", type=int, help="Keep only the most frequent words."),
+    shared.reading,
+    click.option("--threads", type=int, help="All cores by default."),
+    click.option("--scheduler", metavar="ADDRESS", help="Train on this Dask cluster."),
+)
+
+
+def corpus_of(
+    inputs: tuple[str, ...], layout: str, encoding: str | None, trees: bool = False
+) -> Any:
+    """The corpus that a command's arguments name; with none, piped text or the default corpus."""
+    if trees:
+        if not inputs:
+            raise ParameterError("name the CoNLL-U or bracket-notation files to read")
+        return itertools.chain.from_iterable(iterate_trees(p, encoding=encoding) for p in inputs)
+    if not inputs and _is_piped():
+        inputs = ("-",)
+    if not inputs:
+        click.echo("note: no text given, so using the State of the Union addresses", err=True)
+        return nl.default_corpus()
+    return nl.read_corpus(*inputs, layout=layout, encoding=encoding)
+
+
+def _is_piped() -> bool:
+    stream: Any = getattr(sys.stdin, "buffer", None)
+    return hasattr(stream, "peek") and not stream.isatty() and bool(stream.peek(1))
+
+
+def _save(lexicon: "nl.Lexicon", output: str) -> None:
+    lexicon.save(output)
+    click.echo(f"{output}: {repr(lexicon).strip('<>')}")
+
+
+@click.command()
+@_inputs
+@click.option("-o", "--output", required=True, metavar="LEXICON", help="The file to write.")
+@click.option("--dimensions", default=Settings.dimensions, help="D, the length of the vectors.")
+@click.option("--window", default=Settings.window, help="Positions on each side of a word.")
+@click.option("--min-count", default=Settings.min_count, help="Rarer words get no vector.")
+@click.option("--stop-words", metavar="FILE|none", help="English function words by default.")
+@click.option("--order-encoding", type=click.Choice(ORDER_ENCODINGS), default="position")
+@click.option("--seed", default=0)
+@_training
+def train(
+    inputs: tuple[str, ...],
+    output: str,
+    stop_words: str | None,
+    layout: str,
+    encoding: str | None,
+    **options: Any,
+) -> None:
+    """Train a lexicon on files, folders or standard input (or the default corpus)."""
+    shared.check_output(output, [*inputs, *filter(None, [stop_words])])
+    stops = {None: ENGLISH, "none": None}.get(stop_words, stop_words)
+    corpus = corpus_of(inputs, layout, encoding, options["order_encoding"] == "relation")
+    _save(nl.train(corpus, stop_words=stops, **options), output)
+
+
+@click.command()
+@shared.lexicon_path
+@click.argument("inputs", nargs=-1, required=True, metavar="FILE|DIR|-...")
+@click.option("-o", "--output", metavar="LEXICON", help="By default, the lexicon is replaced.")
+@_training
+def update(
+    path: str,
+    inputs: tuple[str, ...],
+    output: str | None,
+    layout: str,
+    encoding: str | None,
+    **options: Any,
+) -> None:
+    """Add new text, and its new words, to a lexicon."""
+    shared.check_output(output := output or path, inputs)
+    lexicon = nl.Lexicon.load(path)
+    corpus = corpus_of(inputs, layout, encoding, lexicon.settings.order_encoding == "relation")
+    _save(nl.update(lexicon, corpus, **options), output)
+
+
+@click.command()
+@shared.lexicon_path
+@shared.as_json
+def info(path: str, as_json: bool) -> None:
+    """Show a lexicon's size and settings."""
+    facts = nl.Lexicon.load(path).describe()
+    shared.show(facts, as_json, "\n".join(f"{name:<16}{value}" for name, value in facts.items()))
+
+
+@click.command()
+@shared.lexicon_path
+@click.option("-o", "--output", required=True, metavar="FILE")
+@shared.space("combined")
+@click.option("--binary/--text", default=None, help="By default, binary if FILE ends in .bin.")
+def export(path: str, output: str, space: str, binary: bool | None) -> None:
+    """Write word vectors in word2vec's format."""
+    shared.check_output(output, [path])
+    binary = output.endswith(".bin") if binary is None else binary
+    count = nl.export_word2vec(nl.Lexicon.load(path), output, space, binary)
+    click.echo(f"{output}: {count:,} {space} vectors")
+
+
+COMMANDS = train, update, info, export

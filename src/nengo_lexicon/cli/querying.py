@@ -1,0 +1,118 @@
+"""Commands that ask a lexicon about words."""
+
+from typing import Any
+
+import click
+
+import nengo_lexicon as nl
+from nengo_lexicon.cli import shared
+from nengo_lexicon.cli.building import corpus_of
+from nengo_lexicon.reference.lexicon import SUMS
+
+_answering = shared.together(
+    shared.top,
+    click.option("--spiking", is_flag=True, help="Answer with LIF neurons."),
+    shared.neurons,
+    shared.as_json,
+)
+_phrase = click.argument("phrase", nargs=-1, required=True)
+
+
+def _answer(
+    task: str,
+    *query: Any,
+    path: str,
+    spiking: bool,
+    simulator: str,
+    seed: int,
+    as_json: bool,
+    lexical_access: bool = False,
+    **options: Any,
+) -> None:
+    lexicon = nl.Lexicon.load(path)
+    if spiking or lexical_access:
+        with shared.brain_for(lexicon, simulator, seed, lexical_access=lexical_access) as brain:
+            shared.show(getattr(brain, task)(*query, **options), as_json)
+    else:
+        shared.show(getattr(lexicon, task)(*query, **options), as_json)
+
+
+@click.command()
+@shared.lexicon_path
+@click.argument("word")
+@shared.space("combined")
+@click.option("--not", "negate", multiple=True, metavar="WORD", help="Leave out this word's sense.")
+@_answering
+def neighbors(word: str, **options: Any) -> None:
+    """List the words most like WORD."""
+    _answer("neighbors", word, **options)
+
+
+# Unknown options pass as arguments, so that a position can be -1.
+@click.command(context_settings={"ignore_unknown_options": True})
+@shared.lexicon_path
+@click.argument("word")
+@click.argument("position")
+@shared.space("order", SUMS)
+@click.option("--lexical-access", is_flag=True, help="In spikes, starting from the word itself.")
+@_answering
+def decode(word: str, position: str, **options: Any) -> None:
+    """List the words at POSITION around WORD: -1 is just before, 1 just after.
+
+    In a lexicon trained on trees, POSITION is a relation, such as obj.
+    """
+    position = position.replace("−", "-")
+    is_offset = position[position.startswith(("+", "-")) :].isdecimal()
+    _answer("decode", word, int(position) if is_offset else position, **options)
+
+
+@click.command()
+@shared.lexicon_path
+@_phrase
+@shared.space("order", SUMS)
+@_answering
+def resonate(phrase: tuple[str, ...], **options: Any) -> None:
+    """Fill the blank in PHRASE, such as "martin _ king", by the paper's method."""
+    _answer("resonate", " ".join(phrase), **options)
+
+
+@click.command()
+@shared.lexicon_path
+@_phrase
+@click.option("--exclude", multiple=True, metavar="WORD", help="Leave this word out of the answer.")
+@_answering
+def complete(phrase: tuple[str, ...], **options: Any) -> None:
+    """Fill the blank in PHRASE with the likeliest words."""
+    _answer("complete", " ".join(phrase), **options)
+
+
+@click.command()
+@shared.lexicon_path
+@click.argument("word")
+@click.argument("inputs", nargs=-1, metavar="[FILE|DIR|-]...")
+@click.option("--senses", default=2, help="How many clusters.")
+@click.option("--examples", default=3, help="Sentences to show for each.")
+@shared.space("meaning")
+@shared.reading
+@shared.as_json
+def senses(
+    path: str,
+    word: str,
+    inputs: tuple[str, ...],
+    layout: str,
+    encoding: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Cluster the sentences that hold WORD into senses."""
+    found = nl.word_senses(
+        nl.Lexicon.load(path), corpus_of(inputs, layout, encoding), word, **options
+    )
+    lines = [
+        "\n  ".join([f"{sense.occurrences} sentences: {', '.join(sense.words)}", *sense.examples])
+        for sense in found
+    ]
+    shared.show(found, as_json, "\n".join(lines))
+
+
+COMMANDS = neighbors, decode, resonate, complete, senses

@@ -1,0 +1,65 @@
+"""Commands that compare sentences."""
+
+from typing import Any
+
+import click
+
+import nengo_lexicon as nl
+from nengo_lexicon.cli import shared
+from nengo_lexicon.corpus.treebanks import as_tree, read_sentences
+from nengo_lexicon.reference.sentences import DECAY, METHODS, SEARCH_METHODS
+
+_weights = shared.together(
+    click.option("--decay", default=DECAY, help="The kernel's weight for each word of a fragment."),
+    shared.space("meaning"),
+)
+
+
+@click.command()
+@shared.lexicon_path
+@click.argument("first")
+@click.argument("second")
+@click.option("--method", type=click.Choice(METHODS), default="kernel")
+@click.option("--fragments", default=0, help="Also list this many of the kernel's largest terms.")
+@_weights
+@shared.as_json
+def similarity(
+    path: str, first: str, second: str, method: str, fragments: int, as_json: bool, **weights: Any
+) -> None:
+    """Compare two sentences: trees such as "bites(subj dog, obj man)", or text (needs spaCy)."""
+    lexicon = nl.Lexicon.load(path)
+    score = nl.sentence_similarity(lexicon, first, second, method, **weights)
+    terms = []
+    if fragments:
+        pairs = nl.top_fragments(lexicon, as_tree(first), as_tree(second), fragments, **weights)
+        terms = [pair._replace(left=str(pair.left), right=str(pair.right)) for pair in pairs]  # type: ignore[arg-type]
+    lines = [f"{score:.3f}", *(f"  {value:6.3f}  {a}  ~  {b}" for a, b, value in terms)]
+    shared.show({"similarity": score, "fragments": terms}, as_json, "\n".join(lines))
+
+
+@click.command()
+@shared.lexicon_path
+@click.argument("file")
+@click.argument("query")
+@click.option("--method", type=click.Choice(SEARCH_METHODS), default="kernel")
+@shared.top
+@_weights
+@shared.reading
+@shared.as_json
+def search(
+    path: str,
+    file: str,
+    query: str,
+    layout: str,
+    encoding: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Rank the sentences of FILE (text, CoNLL-U, or a tree a line) against QUERY."""
+    sentences = read_sentences(file, layout, encoding)
+    matches = nl.search(nl.Lexicon.load(path), query, sentences, **options)
+    rows = [{"sentence": text, "score": score} for text, score in matches]
+    shared.show(rows, as_json, "\n".join(f"{score:6.3f}  {text}" for text, score in matches))
+
+
+COMMANDS = similarity, search

@@ -1,0 +1,186 @@
+"""Sentences in spikes: neurons compose a tree's vector and find the most similar stored one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import nengo
+import numpy as np
+from scipy import sparse
+
+from nengo_lexicon.algebra import Array, length, normalize
+from nengo_lexicon.backend import Simulator
+from nengo_lexicon.corpus.tree import Tree
+from nengo_lexicon.corpus.treebanks import as_tree
+from nengo_lexicon.errors import InputError, TreeError, check_integer
+from nengo_lexicon.models.retrieval import require_room
+from nengo_lexicon.models.session import Session
+from nengo_lexicon.models.settings import DEFAULTS, SpikingSettings
+from nengo_lexicon.models.stimuli import Segment
+from nengo_lexicon.models.trace import Trace
+from nengo_lexicon.networks import CircularConvolution, Cleanup, VectorState
+from nengo_lexicon.networks.bank import SYNAPSE, VectorNetwork, transform
+from nengo_lexicon.reference.lexicon import Lexicon
+from nengo_lexicon.reference.ranking import Matches
+from nengo_lexicon.reference.sentences.compression import TreeEncoder, compose
+from nengo_lexicon.reference.sentences import DECAY
+from nengo_lexicon.reference.sentences.similarity import Sentence, label
+from nengo_lexicon.reference.sentences.words import report_unknown
+
+MAX_WORDS = 7
+#: Between convolutions, in seconds: slower than usual, since each passes its noise to the next.
+_STAGE_SYNAPSE = 0.01
+#: Seconds for the deepest tree's vector to settle before the answer is read.
+SETTLE_TIME = 0.15
+#: Similar or repeated words make a tree's vector up to this much longer than unrelated ones do.
+_HEADROOM = 1.5
+
+
+class _Signal(NamedTuple):
+    """A node, and the length of its vector if the tree's words were unrelated."""
+
+    node: nengo.Node
+    length: float
+
+
+class Composition(VectorNetwork):
+    """Composes trees of one type, and ranks the `stored` tree vectors against the result.
+
+    The wiring follows the type of `tree`: a convolution for each attachment, a
+    signed permutation for each relation, and sums where connections converge.
+
+    Attributes
+    ----------
+    states : dict of VectorState
+        "word 0", "word 1", ...: one for each place in the tree.
+    sentence : VectorState
+        The tree's vector, scaled by its type alone to about unit length.
+    cleanup : Cleanup
+    """
+
+    def __init__(
+        self,
+        encoder: TreeEncoder,
+        tree: Tree,
+        stored: Array,
+        settings: SpikingSettings = DEFAULTS,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(encoder.dimensions, **kwargs)
+        if len(tree) > MAX_WORDS:
+            raise TreeError(f"neurons compose trees of up to {MAX_WORDS} words, not {len(tree)}")
+        self.encoder, self.settings = encoder, settings
+        size = self.dimensions
+        bindings = sum(
+            len(c) * (len(c) + 1) // 2 for node in tree.branches() for c in node.values()
+        )
+        require_room(
+            3 * size * settings.per_square * bindings + len(stored) * settings.per_word,
+            size * (3 * size * bindings + len(stored)),
+            "use fewer dimensions",
+        )
+        with self:
+            names = [f"word {i}" for i in range(len(tree))]
+            self.states = {
+                n: VectorState(self.vocab, settings.per_dimension, label=n) for n in names
+            }
+            with nengo.Network(label="composition") as self.composition:
+                weight = encoder.decay**0.5
+                leaves = [self._add([_Signal(s.output, 1.0)], weight) for s in self.states.values()]
+                total = compose(tree, leaves, self._attach, self._add)
+            self.sentence = VectorState(self.vocab, settings.per_sum, _HEADROOM, label="sentence")
+            scale = 1 / total.length
+            nengo.Connection(
+                total.node, self.sentence.input, transform=scale, synapse=_STAGE_SYNAPSE
+            )
+            self.cleanup = Cleanup(
+                normalize(stored), None, settings.per_word, _HEADROOM, label="clean-up"
+            )
+            nengo.Connection(self.sentence.output, self.cleanup.input, synapse=SYNAPSE)
+
+    def _add(self, parts: Sequence[_Signal], weight: float = 1.0) -> _Signal:
+        node = nengo.Node(size_in=self.dimensions, label="sum")
+        for part in parts:
+            nengo.Connection(part.node, node, transform=weight, synapse=None)
+        return _Signal(node, weight * float(np.linalg.norm([part.length for part in parts])))
+
+    def _attach(self, head: _Signal, dependent: _Signal, relation: str, k: int) -> _Signal:
+        lengths = head.length, dependent.length
+        binding = CircularConvolution(
+            self.vocab, self.settings.per_square, lengths=lengths, label="binding"
+        )
+        order, signs = self.encoder.mark(relation, k)
+        mark = transform(sparse.csr_array((signs, order, np.arange(len(order) + 1))))
+        nengo.Connection(head.node, binding.input_a, synapse=_STAGE_SYNAPSE)
+        nengo.Connection(dependent.node, binding.input_b, transform=mark, synapse=_STAGE_SYNAPSE)
+        return _Signal(binding.output, head.length * dependent.length)
+
+
+def presentation(encoder: TreeEncoder, tree: Tree, seconds: float) -> list[Segment]:
+    """Each word of `tree` at its port."""
+    return [(seconds, {f"word {i}": v for i, v in enumerate(encoder.words(tree.words))})]
+
+
+class SpikingSentences:
+    """Finds, in spiking neurons, which stored sentences are most like a tree of up to seven words.
+
+    A network is built for the query's type, and kept until a query of another type.
+
+    Attributes
+    ----------
+    encoder : TreeEncoder
+    stored : (sentences, D)
+        The ideal vectors, at unit length.
+    """
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        sentences: Sequence[Sentence],
+        dimensions: int = 1024,
+        decay: float = DECAY,
+        space: str = "meaning",
+        seed: int = 0,
+        simulator: Callable[..., Any] = Simulator,
+        settings: SpikingSettings = DEFAULTS,
+    ) -> None:
+        trees = [as_tree(sentence) for sentence in sentences]
+        if not trees:
+            raise InputError("there are no sentences to store")
+        self.encoder = TreeEncoder(lexicon, dimensions, decay, space, seed)
+        self.labels = [label(tree) for tree in trees]
+        self.stored = normalize(np.array([self.encoder.encode(tree) for tree in trees]))
+        self._simulator, self._settings = simulator, settings
+        self._built: dict[Any, Session] = {}
+
+    def trace(self, sentence: Sentence) -> Trace:
+        """The recordings from one query."""
+        tree = as_tree(sentence)
+        report_unknown(self.encoder.lexicon, [tree], self.encoder.space)
+        if tree.shape not in self._built:
+            self.close()
+            self._built[tree.shape] = Session(
+                lambda: Composition(self.encoder, tree, self.stored, self._settings),
+                self.encoder.seed,
+                self._simulator,
+            )
+        read_time = self._settings.answer_time
+        segments = presentation(self.encoder, tree, SETTLE_TIME + read_time)
+        trace = self._built[tree.shape].run(segments, self.labels, read_time)
+        # Matches become cosines by the length of the sentence population's own vector.
+        return replace(trace, length=float(length(trace.mean(trace.probe))))
+
+    def most_similar(self, sentence: Sentence, top: int = 5) -> Matches:
+        """The stored sentences whose clean-up neurons fire most, with cosines read from spikes."""
+        return self.trace(sentence).matches(check_integer("top", top, 1))
+
+    def close(self) -> None:
+        """Free the network."""
+        while self._built:
+            self._built.popitem()[1].simulator.close()
+
+    def __enter__(self) -> "SpikingSentences":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,218 @@
+"""Equation 1 in neurons: a lexicon learned in synapses."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import nengo
+import numpy as np
+
+from nengo_lexicon.algebra import Array
+from nengo_lexicon.backend import Simulator
+from nengo_lexicon.corpus.stop_words import ENGLISH, StopWords, stop_list
+from nengo_lexicon.corpus.token_ids import END, Batch
+from nengo_lexicon.errors import check_choice
+from nengo_lexicon.models.retrieval import require_room
+from nengo_lexicon.models.session import single_precision
+from nengo_lexicon.models.settings import SpikingSettings
+from nengo_lexicon.models.stimuli import DT, Player, Segment
+from nengo_lexicon.networks import (
+    Bank,
+    CircularConvolution,
+    MemorySynapses,
+    Normalization,
+    VectorState,
+    tuning,
+)
+from nengo_lexicon.networks.bank import SYNAPSE, VectorNetwork
+from nengo_lexicon.networks.binding import RANDOM_RADIUS
+from nengo_lexicon.reference.contents import Sums
+from nengo_lexicon.reference.encoder import Encoder
+from nengo_lexicon.reference.lexicon import Lexicon
+from nengo_lexicon.reference.meaning import PairCounts
+from nengo_lexicon.reference.settings import Settings
+from nengo_lexicon.reference.training import learn
+from nengo_lexicon.system import progress
+
+#: Memories average over occurrences, so learning needs fewer neurons than retrieval.
+NEURONS = SpikingSettings(per_dimension=24, per_square=36, per_sum=60)
+
+#: For each occurrence, in seconds: the vectors settle, and then the target's neurons fire.
+SETTLE_TIME, LEARN_TIME = 0.04, 0.034
+#: A context word's population represents its count, over √(context words), up to this.
+_CONTEXT_RANGE = 2.5
+_CONTEXT_NEURONS = 30
+
+
+class Learning(VectorNetwork):
+    """Neurons make an occurrence's context and order vectors, and PES adds them to synapses.
+
+    The two vectors, at unit length, are the rule's error signal. Only the
+    synapses of neurons that fire change, and those are the target word's.
+
+    Parameters
+    ----------
+    start : Sums, optional
+        The memories that the synapses hold at first.
+
+    Attributes
+    ----------
+    ports : dict of Node
+        "word k" and "position k" (D,) for each offset k; "context", "context target"
+        and "order target" (words,).
+    states : dict of VectorState
+    stores : dict of MemorySynapses
+        For "context" and "order".
+    """
+
+    def __init__(
+        self,
+        encoder: Encoder,
+        settings: SpikingSettings = NEURONS,
+        start: Sums | None = None,
+        **kwargs: Any,
+    ) -> None:
+        n_words, size = encoder.environment.shape
+        super().__init__(size, **kwargs)
+        self.encoder, self.settings = encoder, settings
+        self.states: dict[str, VectorState] = {}
+        offsets = encoder.encoding.settings.offsets
+        per_dimension = len(offsets) * (2 * settings.per_dimension + 3 * settings.per_square)
+        require_room(
+            size * per_dimension + n_words * _CONTEXT_NEURONS,
+            size * (8 * n_words + 3 * len(offsets) * size),
+            "lower max_words or dimensions",
+        )
+        with self:
+            self.vectors = {"context": self._context(), "order": self._order(offsets)}
+            self.stores = {}
+            for space, vector in self.vectors.items():
+                memories = getattr(start, space) if start else np.zeros((n_words, size))
+                self.stores[space] = store = MemorySynapses(
+                    memories, LEARN_TIME, label=f"{space} memory"
+                )
+                nengo.Connection(vector.output, store.teacher, synapse=SYNAPSE)
+        self.ports = {name: state.input for name, state in self.states.items()}
+        self.ports |= {f"{space} target": store.items.input for space, store in self.stores.items()}
+        self.ports["context"] = self.context.input
+
+    def _context(self) -> Normalization:
+        """Each word's population sends out its environmental vector, and the dendrites add them."""
+        environment = self.encoder.environment
+        starts = np.geomspace(0.004, 0.8, _CONTEXT_NEURONS)
+        curves = tuning.rising(starts, starts)
+        self.context = Bank(len(environment), curves, _CONTEXT_RANGE, True, label="context words")
+        decoders = _CONTEXT_RANGE * curves.decoders(lambda x: x, np.geomspace(0.01, 1, 300))
+        unit = Normalization(self.vocab, (0.7, _CONTEXT_RANGE), label="context vector")
+        counts = self.context.add_output(decoders)
+        total = nengo.Node(size_in=self.dimensions, label="context sum")
+        nengo.Connection(counts, total, transform=environment.T, synapse=SYNAPSE)
+        nengo.Connection(total, unit.input, synapse=SYNAPSE)
+        return unit
+
+    def _order(self, offsets: list[int]) -> Normalization:
+        """One convolution for each position, all feeding one population."""
+        longest = 1.15 * len(offsets) ** 0.5
+        self.order = VectorState(self.vocab, self.settings.per_sum, longest, label="order sum")
+        with nengo.Network(label="binding") as self.binding:
+            for k in offsets:
+                bound = CircularConvolution(
+                    self.vocab, self.settings.per_square, radius=RANDOM_RADIUS, label=f"binding {k}"
+                )
+                for name, port in (f"word {k}", bound.input_a), (f"position {k}", bound.input_b):
+                    self.states[name] = VectorState(
+                        self.vocab, self.settings.per_dimension, label=name
+                    )
+                    nengo.Connection(self.states[name].output, port, synapse=SYNAPSE)
+                nengo.Connection(bound.output, self.order.input, synapse=SYNAPSE)
+        unit = Normalization(self.vocab, (0.7, longest), label="order vector")
+        nengo.Connection(self.order.output, unit.input, synapse=SYNAPSE)
+        return unit
+
+    def memories(self, simulator: Any) -> Sums:
+        """What the synapses hold."""
+        context, order = (store.memories(simulator) for store in self.stores.values())
+        return Sums(context, order, PairCounts.empty(len(order)))
+
+    def occurrence(self, sentence: Array, place: int) -> list[Segment]:
+        """The stimulus for the word at `place` in `sentence`, a list of rows: only words and positions."""
+        encoder, n_words = self.encoder, len(self.encoder.columns)
+        shown = {}
+        for k in encoder.encoding.settings.offsets:
+            shown[f"position {k}"] = encoder.encoding.position(k)
+            if 0 <= place + k < len(sentence) and sentence[place + k] >= 0:
+                shown[f"word {k}"] = encoder.environment[sentence[place + k]]
+        others = np.delete(sentence, place)
+        others = others[(others >= 0) & (encoder.columns[others.clip(0)] >= 0)]
+        if len(others) and encoder.columns[sentence[place]] >= 0:
+            shown["context"] = np.bincount(others, minlength=n_words) / np.sqrt(len(others))
+        target = np.arange(n_words) == sentence[place]
+        # With no words to learn from, the target stays silent and its memory unchanged.
+        has_order = any(name.startswith("word") for name in shown)
+        firing = {
+            "context target": target * ("context" in shown),
+            "order target": target * has_order,
+        }
+        return [(SETTLE_TIME, shown), (LEARN_TIME, shown | firing)]
+
+
+def _sentences(batches: Iterable[Batch]) -> Iterator[Array]:
+    for batch in batches:
+        yield from (
+            s[:-1] for s in np.split(batch.tokens, np.flatnonzero(batch.tokens == END) + 1)[:-1]
+        )
+
+
+def train_spiking(
+    corpus: Any,
+    dimensions: int = 256,
+    window: int = 6,
+    min_count: int = 2,
+    max_words: int | None = None,
+    stop_words: StopWords = ENGLISH,
+    order_encoding: str = "position",
+    seed: int = 0,
+    *,
+    start: Lexicon | None = None,
+    neurons: SpikingSettings = NEURONS,
+    simulator: Callable[..., Any] = Simulator,
+    on_sentence: Callable[[Sums], None] | None = None,
+) -> Lexicon:
+    """Train a lexicon in spiking neurons. The options are those of `train`.
+
+    Each occurrence takes 74 ms of simulated time, so this suits hundreds of sentences.
+
+    Parameters
+    ----------
+    start : Lexicon, optional
+        Go on from this lexicon, with its settings: its memories are the starting synapses.
+    on_sentence : callable
+        Gets the memories in the synapses after each sentence, with rows as in the result.
+    """
+    stops = stop_list(stop_words)
+    settings = Settings(dimensions, window, min_count, max_words, stops, order_encoding, seed)
+    settings = start.settings if start else settings
+
+    def in_neurons(encoder: Encoder, batches: Iterable[Batch], old: Sums | None) -> Sums:
+        check_choice(
+            "order_encoding in neurons",
+            encoder.encoding.settings.order_encoding,
+            ("position", "powers"),
+        )
+        with single_precision():
+            with nengo.Network(seed=seed % 2**31, add_to_container=False) as network:
+                model = Learning(encoder, neurons, old)
+                player = Player(model.ports)
+                player.connect()
+            sim = simulator(network, dt=DT, progress_bar=False)
+        with sim:
+            for sentence in progress(list(_sentences(batches)), "Learning", unit=" sentences"):
+                places = np.flatnonzero(sentence >= 0)
+                sim.run_steps(player.play(s for i in places for s in model.occurrence(sentence, i)))
+                if on_sentence:
+                    on_sentence(model.memories(sim))
+            sim.run_steps(player.play([(2 * DT, {})]))  # The last changes reach the weights.
+            learned = model.memories(sim)
+        return replace(learned, pairs=old.pairs) if old else learned
+
+    return learn(corpus, settings, in_neurons, start.contents if start else None)

@@ -1,0 +1,7 @@
+"""Clark and Pulman's sentence meaning: tensor products, their kernel, and its compression."""
+
+#: λ, the weight of each word of a fragment.
+DECAY = 0.4
+
+METHODS = ("kernel", "tensor", "compressed", "addition", "multiplication")
+SEARCH_METHODS = ("kernel", "sum", "tfidf")

@@ -1,0 +1,43 @@
+"""The word vectors that sentences are made of."""
+
+import logging
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from nengo_lexicon.algebra import Array, normalize
+from nengo_lexicon.reference.lexicon import Lexicon
+
+log = logging.getLogger(__name__)
+
+
+def unit_vectors(lexicon: Lexicon, words: Sequence[str], space: str) -> Array:
+    """Unit vectors (words, width) in float64; zero for a word that has none."""
+    table = lexicon.vectors(space)
+    rows = np.array([-1 if (row := lexicon.find(w)) is None else row for w in words], np.intp)
+    return normalize(table[rows].astype(np.float64)) * (rows >= 0)[:, None]
+
+
+def unknown_words(
+    lexicon: Lexicon, sentences: Iterable[Iterable[str]], space: str = "meaning"
+) -> list[str]:
+    """The words of `sentences` with no vector in `space`. Each matches only itself."""
+    table = lexicon.vectors(space)
+    words = dict.fromkeys(word for sentence in sentences for word in sentence)
+    return [w for w in words if (row := lexicon.find(w)) is None or not table[row].any()]
+
+
+def report_unknown(lexicon: Lexicon, sentences: Iterable[Iterable[str]], space: str) -> None:
+    """Log a warning that names the `unknown_words`."""
+    if unknown := unknown_words(lexicon, sentences, space):
+        more = f" and {len(unknown) - 10:,} more" if len(unknown) > 10 else ""
+        named = ", ".join(map(repr, unknown[:10]))
+        log.warning("no %s vector, so matching only themselves: %s%s", space, named, more)
+
+
+def word_cosines(lexicon: Lexicon, left: Sequence[str], right: Sequence[str], space: str) -> Array:
+    """Cosines (left, right), exactly 1 wherever the two are the same word."""
+    cosines = unit_vectors(lexicon, left, space) @ unit_vectors(lexicon, right, space).T
+    codes = {word: code for code, word in enumerate(left)}
+    cosines[np.equal.outer([codes[w] for w in left], [codes.get(w, -1) for w in right])] = 1
+    return cosines
