@@ -26,6 +26,10 @@ class Stage:
 
     cost = 0.0
 
+    def shortcut(self, values: Array, start: int, stop: int) -> bool:
+        """Do all of `run` at once if there is a cheap way, and say whether there was."""
+        return False
+
     def run(self, values: Array, start: int, stop: int, share: int, shares: int) -> None:
         """Do part `share` of `shares` of the work for the rows `start` to `stop`."""
         raise NotImplementedError
@@ -106,20 +110,61 @@ def _sparse_map(
 
 
 class DenseMap(Stage):
-    """``values[t, outputs] = weights @ values[t, inputs]``: one GEMM for a block of steps."""
+    """``values[t, outputs] = weights @ values[t, inputs]``: one GEMM for a block of steps.
+
+    A single step is bound by the time to read the weights. But a synapse's output
+    is known a step ahead, so the product for the next row is made in the same
+    pass, and used if that row does turn out to be the next input.
+    """
 
     def __init__(self, weights: Array, first_input: int, first_output: int) -> None:
         self._weights = np.ascontiguousarray(weights, np.float32)
         self._inputs = slice(first_input, first_input + weights.shape[1])
-        self._first = first_output
+        self._outputs = slice(first_output, first_output + len(weights))
+        self._next_x = np.zeros(weights.shape[1], np.float32)
+        self._next_y = np.zeros(len(weights), np.float32)
         self.cost = weights.size * 1e-10
 
-    def run(self, values: Array, start: int, stop: int, share: int, shares: int) -> None:
+    def shortcut(self, values: Array, start: int, stop: int) -> bool:
+        x, y = values[start:stop, self._inputs], values[start:stop, self._outputs]
         rows, columns = self._weights.shape
-        low, high = rows * share // shares, rows * (share + 1) // shares
-        weights, x = self._weights[low:high], values[start:stop, self._inputs]
         if columns >= _WIDE * rows:
             active = np.flatnonzero(x.any(axis=0))
             if len(active) < columns // LANES:
-                weights, x = weights[:, active], x[:, active]
-        np.matmul(x, weights.T, out=values[start:stop, self._first + low : self._first + high])
+                np.matmul(x[:, active], self._weights[:, active].T, out=y)
+                return True
+        if stop - start == 1:
+            if np.array_equal(x[0], self._next_x):
+                y[0] = self._next_y
+                return True
+            self._next_x[:] = values[stop, self._inputs]
+        return False
+
+    def run(self, values: Array, start: int, stop: int, share: int, shares: int) -> None:
+        rows = len(self._weights)
+        part = slice(rows * share // shares, rows * (share + 1) // shares)
+        x, y = values[start:stop, self._inputs], values[start:stop, self._outputs][:, part]
+        if stop - start > 1:
+            np.matmul(x, self._weights[part].T, out=y)
+        else:
+            _two_products(self._weights[part], x[0], y[0], self._next_x, self._next_y[part])
+
+
+@kernel
+def _two_products(weights: Array, x: Array, y: Array, next_x: Array, next_y: Array) -> None:
+    """Multiply two vectors, reading two far-apart rows at once to keep more fetches under way."""
+    rows, columns = weights.shape
+    whole, half = columns // LANES * LANES, -(-rows // 2)
+    for a in range(half):
+        b = min(a + half, rows - 1)
+        a_now = a_next = b_now = b_next = fill(0)
+        for i in range(0, whole, LANES):
+            now, later = load(x, i), load(next_x, i)
+            row_a, row_b = load(weights, a * columns + i), load(weights, b * columns + i)
+            a_now, a_next = a_now + row_a * now, a_next + row_a * later
+            b_now, b_next = b_now + row_b * now, b_next + row_b * later
+        for row, now, later in (a, a_now, a_next), (b, b_now, b_next):
+            y[row], next_y[row] = total(now), total(later)
+            for i in range(whole, columns):
+                y[row] += weights[row, i] * x[i]
+                next_y[row] += weights[row, i] * next_x[i]

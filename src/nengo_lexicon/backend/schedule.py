@@ -1,7 +1,7 @@
 """When each part runs: a block of steps at a time, or step by step inside a feedback loop."""
 
 from collections import defaultdict
-from graphlib import TopologicalSorter
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 import numpy as np
@@ -29,11 +29,16 @@ def schedule(circuit: Circuit, chains: list[list[Task]]) -> dict[Slot, list[Part
     which Nengo allows when they are different slices.
     """
     parts: list[Part] = [*circuit.blocks, *(task for chain in chains for task in chain)]
-    now, later = _dependencies(circuit, chains, {part: i for i, part in enumerate(parts)})
-    within_step: dict[int, list[int]] = {i: [] for i in range(len(parts))}
-    for before, after in now:
-        within_step[after].append(before)
-    order = list(TopologicalSorter(within_step).static_order())
+    number = {part: i for i, part in enumerate(parts)}
+    now, later = _dependencies(circuit, chains, number)
+    # If it can, a synapse goes before a dense product that reads it: see `DenseMap`.
+    ports = {number[b.source] for b in circuit.blocks if b.source and b.kind is Kind.DENSE}
+    early = {(before, after) for before, after in later if after in ports}
+    try:
+        within_step, order = _sorted(len(parts), now | early)
+    except CycleError:
+        (within_step, order), early = _sorted(len(parts), now), set()
+    awaited = {before for before, _ in early}
 
     edges = np.array([(0, 0), *now, *later]).T
     graph = sparse.coo_array((np.ones(edges.shape[1]), edges), shape=(len(parts), len(parts)))
@@ -57,10 +62,18 @@ def schedule(circuit: Circuit, chains: list[list[Task]]) -> dict[Slot, list[Part
         inside = [j for j in within_step[i] if loops[j] == loops[i]]
         level[i] = max((level[j] + (not (is_task(i) and is_task(j))) for j in inside), default=0)
         looped = bool(sizes[loops[i]] > 1) or is_task(i)
-        if looped and not is_task(i) and circuit.blocks[i].kind is Kind.SYNAPSE:
+        if looped and not is_task(i) and i not in awaited and circuit.blocks[i].kind is Kind.SYNAPSE:
             level[i] = len(parts)  # Nothing waits for it, so all of a loop's synapses can merge.
         slots[Slot(depth[loops[i]], looped, level[i])].append(parts[i])
     return dict(sorted(slots.items()))
+
+
+def _sorted(count: int, edges: set[tuple[int, int]]) -> tuple[dict[int, list[int]], list[int]]:
+    """What each part waits for, and an order in which it can."""
+    waits: dict[int, list[int]] = {i: [] for i in range(count)}
+    for before, after in edges:
+        waits[after].append(before)
+    return waits, list(TopologicalSorter(waits).static_order())
 
 
 def _dependencies(

@@ -37,7 +37,8 @@ _WORTH_HELPING = 1e-5
 _blas = functools.cache(ThreadpoolController)
 
 
-class Simulator(nengo.Simulator):
+# Not `nengo.Simulator`: Nengo GUI swaps that name for a stub while a script imports this module.
+class Simulator(nengo.simulator.Simulator):
     """Simulates any `nengo.Network` as `nengo.Simulator` does, with compiled float32 kernels.
 
     LIF neurons, fixed transforms and `nengo.Lowpass` synapses are compiled.
@@ -155,7 +156,7 @@ class Simulator(nengo.Simulator):
         self._values[:steps, 0] = 1
         self._ahead = threading.get_ident() if steps > 1 and len(self._phases) > 1 else None
         try:
-            with self._one_blas_thread(), np.errstate(invalid="raise", divide="ignore"):
+            with self._one_blas_thread(steps), np.errstate(invalid="raise", divide="ignore"):
                 self._run_phases(self._phases, before, steps)
         except BaseException:
             self._torn = steps > 1
@@ -185,9 +186,11 @@ class Simulator(nengo.Simulator):
         finally:
             self._set_clock(before)
 
-    def _one_blas_thread(self) -> AbstractContextManager[Any]:
+    def _one_blas_thread(self, steps: int) -> AbstractContextManager[Any]:
         """Idle BLAS threads spin, and would fight ours for the cores."""
-        return _blas().limit(limits=1, user_api="blas") if self._uses_blas else nullcontext()
+        if self._uses_blas and steps > 1:
+            return _blas().limit(limits=1, user_api="blas")
+        return nullcontext()
 
     def _run_loop(self, items: list[Any], before: int, steps: int) -> None:
         helped, helpers = self._helpers(items) if steps > 1 else (None, nullcontext())
@@ -197,7 +200,7 @@ class Simulator(nengo.Simulator):
                 for item in items:
                     if not isinstance(item, Stage):
                         item(self._values[t])
-                    elif item is helped or item.cost < _WORTH_SHARING:
+                    elif item is helped:
                         item.run(self._values, t, t + 1, 0, 1)
                     else:
                         self._run_stage(item, t, t + 1)
@@ -213,6 +216,8 @@ class Simulator(nengo.Simulator):
         return None, nullcontext()
 
     def _run_stage(self, stage: Any, start: int, stop: int) -> None:
+        if stage.shortcut(self._values, start, stop):
+            return
         shares = self._threads if stage.cost * (stop - start) > _WORTH_SHARING else 1
         if shares == 1:
             stage.run(self._values, start, stop, 0, 1)

@@ -91,7 +91,8 @@ class Corpus:
                     raise
                 log.warning("%s: skipped, not text", name)
         for layout, count in Counter(self.layouts.values()).items():
-            log.info(_LAYOUT_NOTES[layout], count, len(self.layouts))
+            if self._layout == "auto":
+                log.info(_LAYOUT_NOTES[layout], count, len(self.layouts))
 
     def __repr__(self) -> str:
         return f"<Corpus of {len(self._sources):,} files>"

@@ -85,9 +85,12 @@ class Composition(VectorNetwork):
                 n: VectorState(self.vocab, settings.per_dimension, label=n) for n in names
             }
             with nengo.Network(label="composition") as self.composition:
-                weight = encoder.decay**0.5
-                leaves = [self._add([_Signal(s.output, 1.0)], weight) for s in self.states.values()]
+                leaves = [
+                    _Signal(nengo.Node(size_in=size, label=name), encoder.decay**0.5) for name in names
+                ]
                 total = compose(tree, leaves, self._attach, self._add)
+            for state, leaf in zip(self.states.values(), leaves, strict=True):
+                nengo.Connection(state.output, leaf.node, transform=leaf.length, synapse=None)
             self.sentence = VectorState(self.vocab, settings.per_sum, _HEADROOM, label="sentence")
             scale = 1 / total.length
             nengo.Connection(
@@ -98,11 +101,11 @@ class Composition(VectorNetwork):
             )
             nengo.Connection(self.sentence.output, self.cleanup.input, synapse=SYNAPSE)
 
-    def _add(self, parts: Sequence[_Signal], weight: float = 1.0) -> _Signal:
+    def _add(self, parts: Sequence[_Signal]) -> _Signal:
         node = nengo.Node(size_in=self.dimensions, label="sum")
         for part in parts:
-            nengo.Connection(part.node, node, transform=weight, synapse=None)
-        return _Signal(node, weight * float(np.linalg.norm([part.length for part in parts])))
+            nengo.Connection(part.node, node, synapse=None)
+        return _Signal(node, float(np.linalg.norm([part.length for part in parts])))
 
     def _attach(self, head: _Signal, dependent: _Signal, relation: str, k: int) -> _Signal:
         lengths = head.length, dependent.length

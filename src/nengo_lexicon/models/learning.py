@@ -105,9 +105,7 @@ class Learning(VectorNetwork):
         decoders = _CONTEXT_RANGE * curves.decoders(lambda x: x, np.geomspace(0.01, 1, 300))
         unit = Normalization(self.vocab, (0.7, _CONTEXT_RANGE), label="context vector")
         counts = self.context.add_output(decoders)
-        total = nengo.Node(size_in=self.dimensions, label="context sum")
-        nengo.Connection(counts, total, transform=environment.T, synapse=SYNAPSE)
-        nengo.Connection(total, unit.input, synapse=SYNAPSE)
+        nengo.Connection(counts, unit.input, transform=environment.T, synapse=1.5 * SYNAPSE)
         return unit
 
     def _order(self, offsets: list[int]) -> Normalization:

@@ -47,7 +47,7 @@ class Bank(nengo.Network):
         self, size: int, tuning: Tuning, radius: float = 1.0, at_rest: bool = False, **kwargs: Any
     ) -> None:
         super().__init__(**kwargs)
-        self.size = size
+        self.n_populations = size
         check_integer("n_neurons", tuning.gain.shape[1], 1)
         start = {"voltage": nengo.dists.Choice([0])} if at_rest else None
         with self:
@@ -70,18 +70,18 @@ class Bank(nengo.Network):
             nengo.Connection(self.input, self.ensemble.neurons, transform=encode, synapse=None)
 
     def _deal(self, pool: Array) -> Array:
-        return pool[np.arange(self.size) % len(pool)].ravel()
+        return pool[np.arange(self.n_populations) % len(pool)].ravel()
 
     def _weights(self, pool: Array) -> Any:
         """A (populations, neurons) matrix with each population's values in its own columns."""
         values = self._deal(pool)
-        starts = np.arange(self.size + 1) * pool.shape[1]
+        starts = np.arange(self.n_populations + 1) * pool.shape[1]
         return sparse.csr_array((values, np.arange(len(values)), starts))
 
     def add_output(self, decoders: Array, label: str = "output") -> nengo.Node:
         """A node (size,) with each population's spikes, weighted by `decoders` (pool, n_neurons)."""
         with self:
-            output = nengo.Node(size_in=self.size, label=label)
+            output = nengo.Node(size_in=self.n_populations, label=label)
             decode = transform(self._weights(decoders))
             nengo.Connection(self.ensemble.neurons, output, transform=decode, synapse=None)
         return output

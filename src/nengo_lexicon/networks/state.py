@@ -63,7 +63,7 @@ class Summation(VectorNetwork):
     ----------
     input, output : Node (D,)
     clear : Node (1,)
-        If `clearable`, an input of 1 empties the sum within 60 ms.
+        If `clearable`, an input of 1 empties the sum within 100 ms.
     """
 
     def __init__(
@@ -89,7 +89,8 @@ class Summation(VectorNetwork):
     def _add_clearing(self, n_neurons: int, length: float) -> None:
         """A negative copy of the sum feeds back, unless a tonically active gate inhibits it."""
         self.clear = nengo.Node(size_in=1, label="clear")
-        copy = VectorState(self.vocab, n_neurons, length, label="negative copy")
+        # A narrow range saturates on a full sum, but leaves little noise behind in an empty one.
+        copy = VectorState(self.vocab, n_neurons, length / 5, label="negative copy")
         nengo.Connection(self.state.output, copy.input, synapse=SYNAPSE / 2)
         nengo.Connection(
             copy.output, self.state.input, transform=-_CLEARING_GAIN, synapse=_MEMORY_SYNAPSE

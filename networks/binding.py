@@ -1,0 +1,8 @@
+"""Circular convolution: type a word and a position, such as "luther -1".
+
+Run with ``nengo networks/binding.py``. Set NENGO_LEXICON to a lexicon file to use your own.
+"""
+
+from nengo_lexicon.gui.script import Watched
+
+model = Watched("binding", globals())
