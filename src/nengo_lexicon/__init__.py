@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from nengo_lexicon.analysis.evaluation import evaluate
     from nengo_lexicon.backend import Simulator
     from nengo_lexicon.corpus.sources import Corpus, default_corpus, read_corpus
+    from nengo_lexicon.corpus.tokens import tokenize
     from nengo_lexicon.corpus.tree import Tree
     from nengo_lexicon.corpus.treebanks import parse_sentences, read_trees
     from nengo_lexicon.errors import LexiconError
@@ -38,6 +39,7 @@ _HOMES = {
     "analysis.evaluation": "evaluate",
     "backend": "Simulator",
     "corpus.sources": "Corpus default_corpus read_corpus",
+    "corpus.tokens": "tokenize",
     "corpus.tree": "Tree",
     "corpus.treebanks": "parse_sentences read_trees",
     "errors": "LexiconError",

@@ -10,7 +10,7 @@ from nengo_lexicon.analysis.norms import Question, Rating, read_norms
 from nengo_lexicon.errors import InputError
 from nengo_lexicon.reference.lexicon import Lexicon
 from nengo_lexicon.reference.phrases import BLANK
-from nengo_lexicon.system import PathLike
+from nengo_lexicon.system import PathLike, progress
 
 #: A word's vector, or None if it has none.
 Lookup = Callable[[str], Array | None]
@@ -108,3 +108,29 @@ def blank_sentences(
             phrase[place := rng.choice(places)] = BLANK
             items.append(Cloze(phrase, sentence[place]))
     return items
+
+
+class Completions(NamedTuple):
+    """How often the blanked word was the first answer, or among ten; and the ten for each item."""
+
+    top1: float
+    top10: float
+    answers: list[list[str]]
+
+
+def score_completions(
+    answer: Callable[[Any], Any], items: Sequence[Cloze], never: Collection[str]
+) -> Completions:
+    """Score `answer`, which gives matches for a phrase. Words in `never` are passed over."""
+    if not items:
+        raise InputError("no held-out sentence has a known word to blank")
+    answers = [
+        [w for w, _ in answer(item.phrase) if w not in never][:10]
+        for item in progress(items, "Completing")
+    ]
+    hits = [
+        [item.answer in words[:n] for n in (1, 10)]
+        for item, words in zip(items, answers, strict=True)
+    ]
+    top1, top10 = np.mean(hits, axis=0).tolist()
+    return Completions(top1, top10, answers)

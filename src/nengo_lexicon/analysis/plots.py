@@ -1,5 +1,6 @@
 """Plots of spiking against ideal. Each draws on `ax`, or on new axes, and returns those."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -123,4 +124,51 @@ def plot_raster(trace: Trace, ax: Axes | None = None) -> Axes:
         start += len(trains) + 4
     ax.set_yticks(middles, groups)
     ax.set(xlabel="time (ms)", xlim=(0, 1000 * trace.t[-1]), ylim=(start, -2))
+    return ax
+
+
+def plot_lines(
+    rows: Sequence[Mapping[str, Any]],
+    x: str,
+    y: str,
+    series: str,
+    ax: Axes | None = None,
+    log: bool = False,
+) -> Axes:
+    """A line for each `series`: the mean of `y` at each `x`, in a band from the least to the most."""
+    ax = axes(ax)
+    for color, name in zip(itertools.cycle(COLORS), dict.fromkeys(row[series] for row in rows)):
+        places = sorted({row[x] for row in rows if row[series] == name})
+        values = [
+            np.array([r[y] for r in rows if (r[series], r[x]) == (name, p)], float) for p in places
+        ]
+        ax.plot(
+            places, [v.mean() for v in values], "o-", color=color, markersize=4, label=as_text(name)
+        )
+        ax.fill_between(
+            places, [*map(min, values)], [*map(max, values)], color=color, alpha=0.15, linewidth=0
+        )
+    if log:
+        ticks = sorted({row[x] for row in rows})
+        ax.set_xscale("log")
+        ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
+        ax.minorticks_off()
+    ax.set(xlabel=x, ylabel=y)
+    ax.legend(frameon=False, fontsize="small")
+    return ax
+
+
+def plot_bars(
+    rows: Sequence[Mapping[str, Any]], names: str, measures: Sequence[str], ax: Axes | None = None
+) -> Axes:
+    """For each row, labelled by its column `names`, a bar for each of `measures`."""
+    ax, height = axes(ax), 0.8 / len(measures)
+    for i, (measure, color) in enumerate(zip(measures, itertools.cycle(COLORS))):
+        values = np.array([row.get(measure) for row in rows], float)
+        places = np.arange(len(rows)) - 0.4 + (i + 0.5) * height
+        ax.barh(places, values, height, color=color, label=as_text(measure))
+    ax.set_yticks(range(len(rows)), [as_text(str(row[names])) for row in rows])
+    ax.set(ylim=(len(rows) - 0.5, -0.5), xlabel=as_text(measures[0]))
+    if len(measures) > 1:
+        ax.legend(frameon=False, fontsize="small", loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
     return ax

@@ -62,7 +62,12 @@ def schedule(circuit: Circuit, chains: list[list[Task]]) -> dict[Slot, list[Part
         inside = [j for j in within_step[i] if loops[j] == loops[i]]
         level[i] = max((level[j] + (not (is_task(i) and is_task(j))) for j in inside), default=0)
         looped = bool(sizes[loops[i]] > 1) or is_task(i)
-        if looped and not is_task(i) and i not in awaited and circuit.blocks[i].kind is Kind.SYNAPSE:
+        if (
+            looped
+            and not is_task(i)
+            and i not in awaited
+            and circuit.blocks[i].kind is Kind.SYNAPSE
+        ):
             level[i] = len(parts)  # Nothing waits for it, so all of a loop's synapses can merge.
         slots[Slot(depth[loops[i]], looped, level[i])].append(parts[i])
     return dict(sorted(slots.items()))

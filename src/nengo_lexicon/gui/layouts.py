@@ -38,10 +38,27 @@ def layout(panel: Panel) -> str:
             place(f"model.panel.scene.columns[{i}][{j}]", x, y, *size)
 
     plot("model.view('query')", 0.25, 0.33, 0.23, 0.03, label_visible=False)
-    plot("nengo_gui.components.HTMLView(model.panel.display)", 0.25, 0.52, 0.23, 0.135, label_visible=False)
+    plot(
+        "nengo_gui.components.HTMLView(model.panel.display)",
+        0.25,
+        0.52,
+        0.23,
+        0.135,
+        label_visible=False,
+    )
     legend = [f"reference's no. {n}" for n in range(1, 6)] if panel.ranks else ["cosine"]
     scores = "nengo_gui.components.Value(model.panel.scores)"
-    plot(scores, 0.69, 0.51, 0.19, 0.165, min_value=0, max_value=1, show_legend=True, legend_labels=legend)
+    plot(
+        scores,
+        0.69,
+        0.51,
+        0.19,
+        0.165,
+        min_value=0,
+        max_value=1,
+        show_legend=True,
+        legend_labels=legend,
+    )
     names = [*scene.rasters, *["clean-up"] * panel.ranks]
     for i, name in enumerate(names):
         x, width = (i + 0.5) / len(names), 0.47 / len(names)

@@ -168,12 +168,19 @@ def learning() -> Scene:
         recall = {"order target": np.arange(len(lesson)) == rows[-1]}
         word = lesson.words[rows[-1]]
         title = f"{text}: the order memory of {word!r}, against the whole lesson's"
-        return Plan(title, _held([*segments, (_SETTLE, {})], recall), lesson.memory("order")[rows[-1]])
+        return Plan(
+            title, _held([*segments, (_SETTLE, {})], recall), lesson.memory("order")[rows[-1]]
+        )
 
     states = {"environmental": model.states["word -1"], "position": model.states["position -1"]}
     return Scene(
         model,
-        [[model.context, model.binding], [model.order], [*model.vectors.values()], [*model.stores.values()]],
+        [
+            [model.context, model.binding],
+            [model.order],
+            [*model.vectors.values()],
+            [*model.stores.values()],
+        ],
         model.ports,
         _neurons(states | {"order sum": model.order}) | {"memory": store.items.ensemble},
         store.output,
@@ -190,14 +197,21 @@ def sentences(lexicon: Lexicon) -> Scene:
         return Tree.from_heads(words, [1, -1, 1], ["subj", "", "obj"], " ".join(words))
 
     store = [tree_of([s, v, o]) for v in _VERBS for s, o in itertools.permutations(_NOUNS, 2)]
-    stored, texts = algebra.normalize(np.array([encoder.encode(t) for t in store])), [t.text for t in store]
+    stored, texts = (
+        algebra.normalize(np.array([encoder.encode(t) for t in store])),
+        [t.text for t in store],
+    )
     model = Composition(encoder, store[0], stored, label="sentences")
 
     def plan(text: str) -> Plan:
         words = tokenize(text)
-        tree = Tree.parse(text) if is_brackets(text) else tree_of(words) if len(words) == 3 else None
+        tree = (
+            Tree.parse(text) if is_brackets(text) else tree_of(words) if len(words) == 3 else None
+        )
         if tree is None or tree.shape != store[0].shape:
-            raise QueryError("type a subject, a verb and an object, such as: troops defend citizens")
+            raise QueryError(
+                "type a subject, a verb and an object, such as: troops defend citizens"
+            )
         for word in tree:
             lexicon.index(word)
         ((_, shown),) = presentation(encoder, tree, 0)
@@ -220,7 +234,9 @@ def sentences(lexicon: Lexicon) -> Scene:
 def binding(lexicon: Lexicon) -> Scene:
     """A word's environmental vector, bound to a position."""
     with nengo.Network(label="binding") as network:
-        states = {n: VectorState(lexicon.dimensions, label=n) for n in ("environmental", "position")}
+        states = {
+            n: VectorState(lexicon.dimensions, label=n) for n in ("environmental", "position")
+        }
         bound = CircularConvolution(lexicon.dimensions, label="convolution")
         for state, port in zip(states.values(), (bound.input_a, bound.input_b), strict=True):
             nengo.Connection(state.output, port, synapse=SYNAPSE)
@@ -246,7 +262,9 @@ def summation(lexicon: Lexicon) -> Scene:
     """Words, added one after another in working memory."""
     with nengo.Network(label="summation") as network:
         word = VectorState(lexicon.dimensions, label="environmental")
-        total = Summation(lexicon.dimensions, stimuli.WORD_TIME, length=3, clearable=True, label="sum")
+        total = Summation(
+            lexicon.dimensions, stimuli.WORD_TIME, length=3, clearable=True, label="sum"
+        )
         nengo.Connection(word.output, total.input, synapse=None)
 
     def plan(text: str) -> Plan:

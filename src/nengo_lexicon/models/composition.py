@@ -86,7 +86,8 @@ class Composition(VectorNetwork):
             }
             with nengo.Network(label="composition") as self.composition:
                 leaves = [
-                    _Signal(nengo.Node(size_in=size, label=name), encoder.decay**0.5) for name in names
+                    _Signal(nengo.Node(size_in=size, label=name), encoder.decay**0.5)
+                    for name in names
                 ]
                 total = compose(tree, leaves, self._attach, self._add)
             for state, leaf in zip(self.states.values(), leaves, strict=True):

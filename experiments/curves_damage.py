@@ -1,0 +1,17 @@
+"""Agreement under noise injected into every neuron, and with neurons silenced.
+
+A quick run by default; --full runs at full size. A stopped run resumes.
+"""
+
+from nengo_lexicon.analysis.curves import OPTIONS, run_curves
+from nengo_lexicon.analysis.experiment import Experiment
+
+with Experiment(__file__, __doc__, **OPTIONS | {"queries": 12}) as run:
+    run_curves(
+        run,
+        {
+            "noise": [0, 1, 3, 10],
+            "silenced": [0, 0.02, 0.1, 0.25, 0.5],
+            "silenced_cleanup": [0, 0.02, 0.1, 0.5],
+        },
+    )

@@ -1,0 +1,13 @@
+"""Agreement against the number of neurons for each dimension, square and word.
+
+A quick run by default; --full runs at full size. A stopped run resumes.
+"""
+
+from nengo_lexicon.analysis.curves import OPTIONS, run_curves
+from nengo_lexicon.analysis.experiment import Experiment
+
+with Experiment(__file__, __doc__, **OPTIONS) as run:
+    run_curves(
+        run,
+        {"per_dimension": [4, 10, 25, 50], "per_square": [6, 16, 40, 80], "per_word": [1, 2, 4, 8]},
+    )

@@ -1,0 +1,16 @@
+"""Agreement against D and the size of the vocabulary.
+
+A quick run by default; --full runs at full size. A stopped run resumes.
+"""
+
+from nengo_lexicon.analysis.curves import OPTIONS, run_curves
+from nengo_lexicon.analysis.experiment import Experiment
+
+with Experiment(__file__, __doc__, **OPTIONS) as run:
+    run_curves(
+        run,
+        {
+            "dimensions": [64, 128, 512, 2048 if run.args.full else 1024],
+            "max_words": [20, 200, 2000, 20000],
+        },
+    )

@@ -1,0 +1,117 @@
+"""The human effects credited to BEAGLE: category typicality, priming and sentence completion.
+
+Give the published norms by path (docs/experiments.md says where they are).
+Without them, small model-labelled samples from corpus/ show the method only.
+"""
+
+import csv
+import io
+import itertools
+from pathlib import Path
+
+import numpy as np
+
+import nengo_lexicon as nl
+from nengo_lexicon.analysis import plots
+from nengo_lexicon.analysis.evaluation import lookup_in, similarity, spearman
+from nengo_lexicon.analysis.experiment import Experiment
+from nengo_lexicon.corpus.files import read_text
+
+SAMPLES = Path(__file__).resolve().parents[1] / "corpus"
+SPEED_UP = "LDT 200ms Z Priming"
+
+
+def records(path):
+    text = read_text(path)
+    return list(csv.DictReader(io.StringIO(text), delimiter="\t" if "\t" in text[:200] else ","))
+
+
+def typicality(lookup):
+    """Within each category: is a member nearer its name, the more typical people find it?"""
+    scores = []
+    for category, members in itertools.groupby(
+        records(run.args.typicality), lambda r: r["category"]
+    ):
+        pairs = [(similarity(lookup, r["item"], category), -float(r["rating"])) for r in members]
+        if sum(not np.isnan(cosine) for cosine, _ in pairs) >= 5:
+            scores.append(spearman(*zip(*pairs, strict=True)))
+    if not scores:
+        return {}
+    return {
+        "typicality rho": np.mean([s.value for s in scores]),
+        "members": sum(s.covered for s in scores),
+    }
+
+
+def priming(lookup):
+    """Is a related prime nearer its target than an unrelated one, and by more where it helps more?"""
+    related = records(run.args.related)
+    others = (
+        {row["TargetWord"]: row["Unrelated"] for row in records(run.args.unrelated)}
+        if run.args.unrelated
+        else {}
+    )
+    gains = np.array(
+        [
+            similarity(lookup, r["TargetWord"], r["Prime"])
+            - similarity(lookup, r["TargetWord"], others.get(r["TargetWord"], previous["Prime"]))
+            for r, previous in zip(related, related[-1:] + related, strict=False)
+        ]
+    )
+    covered = gains[~np.isnan(gains)]
+    result = (
+        {"related is nearer": np.mean(covered > 0), "primes": len(covered)} if len(covered) else {}
+    )
+    if SPEED_UP in related[0] and len(covered) > 2:
+        timed = [
+            (g, float(r[SPEED_UP]))
+            for g, r in zip(gains, related, strict=True)
+            if r[SPEED_UP][-1:].isdigit()
+        ]
+        result["priming rho"] = spearman(*zip(*timed, strict=True)).value
+    return result
+
+
+def cloze(lexicon, method):
+    """Is people's commonest ending among the model's ten, and are their endings ranked alike?"""
+    hits, pairs = [], []
+    for sentence, rows in itertools.groupby(records(run.args.cloze), lambda r: r["sentence"]):
+        shares = {r["response"]: float(r["proportion"]) for r in rows if r["response"] in lexicon}
+        words = [w if w in lexicon else None for w in nl.tokenize(sentence.partition("_")[0])]
+        if shares and words and words[-1]:
+            ranking = getattr(lexicon, method)([*words, "_"], top=1000)
+            places = {
+                w: i
+                for i, w in enumerate(w for w, _ in ranking if w not in lexicon.settings.stop_words)
+            }
+            hits.append(places.get(max(shares, key=shares.get), 1000) < 10)
+            pairs += [(-places.get(word, 1000), share) for word, share in shares.items()]
+    if len({place for place, _ in pairs}) < 3:
+        return {"method": method, "sentences": len(hits)}
+    rho = spearman(*zip(*pairs, strict=True)).value
+    return {"method": method, "top-10": np.mean(hits), "cloze rho": rho, "sentences": len(hits)}
+
+
+files = {"typicality": "typicality.csv", "related": "primes.csv", "cloze": "cloze.tsv"}
+with Experiment(
+    __file__, __doc__, unrelated=None, **{k: str(SAMPLES / v) for k, v in files.items()}
+) as run:
+    lexicon = run.train()
+    lookups = {
+        space: lookup_in(lexicon, space) for space in ("context", "order", "combined", "meaning")
+    }
+    rows = [{"space": space, **typicality(f), **priming(f)} for space, f in lookups.items()]
+    endings = [cloze(lexicon, method) for method in ("resonate", "complete")]
+    run.table("words", rows)
+    run.table("sentences", endings)
+    with run.figure("human_effects", 3, width=4) as (first, second, third):
+        plots.plot_bars(rows, "space", ["typicality rho", "priming rho"], first).set(
+            xlabel="Spearman's rho"
+        )
+        plots.plot_bars(rows, "space", ["related is nearer"], second).axvline(
+            0.5, color=plots.IDEAL, linestyle="--"
+        )
+        second.set(xlabel="related prime is nearer (chance: 0.5)")
+        plots.plot_bars(endings, "method", ["top-10", "cloze rho"], third).set(
+            xlabel="share, or rho"
+        )

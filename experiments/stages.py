@@ -1,0 +1,66 @@
+"""The error that each stage of resonance adds, as the neurons of every stage are scaled.
+
+A stage's output is compared with the exact result for its actual inputs. A
+vector that is off by an angle ε moves a cosine by about ε / √D, which puts the
+stages on the clean-up's scale.
+"""
+
+import nengo
+import numpy as np
+
+import nengo_lexicon as nl
+from nengo_lexicon.algebra import bind, cosine, normalize
+from nengo_lexicon.analysis import curves, plots
+from nengo_lexicon.analysis.experiment import Experiment, over_seeds
+from nengo_lexicon.analysis.queries import random_resonances
+
+SIZES = ("per_dimension", "per_square", "per_sum", "per_word")
+
+
+def measure(text, case):
+    lexicon, probes = text.lexicon(case), []
+    sizes = {name: round(getattr(nl.SpikingSettings, name) * case["scale"]) for name in SIZES}
+
+    def record(model):
+        nodes = model.word, model.states["word"].output, model.states["position"].output
+        probes.extend(nengo.Probe(node) for node in (*nodes, model.binding.output))
+
+    def off(a, b):
+        return np.sqrt(np.maximum(0, 1 - cosine(a, b) ** 2).mean() / lexicon.dimensions)
+
+    errors = []
+    with nl.SpikingLexicon(lexicon, case["seed"], prepare=record, **sizes) as brain:
+        for _, (phrase,) in random_resonances(lexicon, text.sample, case["queries"], case["seed"]):
+            trace, n = brain.trace("resonate", phrase), len(phrase) - 1
+            data = brain.session(nl.models.Resonance, "order").simulator.data
+            # Each word has a turn of 100 ms.
+            shown, word, position, bound = (
+                data[probe][: 100 * n].reshape(n, 100, -1).sum(axis=1) for probe in probes
+            )
+            total, top = trace.mean(trace.probe), [lexicon.index(w) for w, _ in trace.matches()]
+            misread = trace.scores()[top] - normalize(lexicon.memory("order")[top]) @ total / n**0.5
+            errors.append(
+                {
+                    "representation": off(word, shown),
+                    "binding": off(bound, bind(word, position)),
+                    "summation": off(total, bound.sum(axis=0)),
+                    "clean-up": np.std(misread),
+                }
+            )
+    return [
+        {**case, "stage": stage, "neurons": size, "error": np.mean([e[stage] for e in errors])}
+        for stage, size in zip(errors[0], sizes.values(), strict=True)
+    ]
+
+
+with Experiment(__file__, __doc__, **curves.OPTIONS) as run:
+    cases = curves.cases_of(run, {"scale": [0.125, 0.25, 0.5, 1, 2]})
+    rows = run.sweep(measure, curves.Text(list(run.corpus)), cases)
+    run.table("stages", over_seeds(rows, ["scale", "stage", "neurons"], ["error"]), rows)
+    with run.figure("stages", width=6) as (ax,):
+        plots.plot_lines(rows, "scale", "error", "stage", ax, log=True)
+        ax.set(
+            xlabel="neurons, as a multiple of the default",
+            ylabel="error in a cosine (ideal: 0)",
+            yscale="log",
+        )

@@ -1,0 +1,142 @@
+"""Accuracy curves: agreement with the reference as one factor of the model changes."""
+
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields
+from typing import Any
+
+import nengo
+import numpy as np
+
+from nengo_lexicon.analysis import plots
+from nengo_lexicon.analysis.agreement import compare, summarize
+from nengo_lexicon.analysis.experiment import Experiment, Rows, over_seeds
+from nengo_lexicon.analysis.queries import random_decodings, random_resonances, sample_sentences
+from nengo_lexicon.models import SpikingLexicon, SpikingSettings
+from nengo_lexicon.reference.lexicon import Lexicon
+from nengo_lexicon.reference.training import train
+
+#: The options of a curve script. ``--full`` replaces the first four with `_FULL`.
+OPTIONS = {
+    "dimensions": 256,
+    "max_words": 4000,
+    "queries": 20,
+    "seeds": 3,
+    "full": False,
+    "scheduler": None,
+}
+_FULL = {"dimensions": 1024, "max_words": 27000, "queries": 200, "seeds": 5}
+
+AXES = {
+    "per_dimension": "neurons for each dimension of a vector",
+    "per_square": "neurons for each square in the convolution",
+    "per_word": "clean-up neurons for each word",
+    "dimensions": "dimensions, D",
+    "max_words": "words in the vocabulary",
+    "answer_time": "simulated time to answer (s)",
+    "phrase_length": "words in the phrase",
+    "noise": "noise current (SD, in firing thresholds)",
+    "silenced": "share of all neurons silenced",
+    "silenced_cleanup": "share of clean-up neurons silenced",
+}
+_MEASURES = ("top_word", "near_best", "top5_overlap", "score_rms")
+
+
+class _CurrentNoise(nengo.Process):
+    """Gaussian noise, read from a random place in one long draw: drawing anew would cost more than the model."""
+
+    def __init__(self, spread: float) -> None:
+        super().__init__(default_size_in=0)
+        self.spread = spread
+
+    def make_step(self, shape_in: Any, shape_out: Any, dt: float, rng: Any, state: Any) -> Any:
+        (size,) = shape_out
+        pool = rng.normal(0, self.spread, size + 100_000).astype(np.float32)
+        return lambda t: pool[rng.randint(100_000) :][:size]
+
+
+def add_noise(network: nengo.Network, spread: float) -> None:
+    """Add noise to every neuron's current in each step. A current of 1 is the firing threshold."""
+    for ensemble in network.all_ensembles:
+        ensemble.noise = _CurrentNoise(spread)
+
+
+def silence(network: nengo.Network, share: float, seed: int = 0) -> None:
+    """Silence a random `share` of the neurons of a network of banks. The weights are not refitted."""
+    rng = np.random.default_rng(seed)
+    for ensemble in network.all_ensembles:
+        ensemble.bias = np.where(rng.random(ensemble.n_neurons) < share, -1e9, ensemble.bias)
+
+
+def _damage(case: Mapping[str, Any]) -> Callable[[Any], None]:
+    def prepare(model: Any) -> None:
+        if case.get("noise"):
+            add_noise(model, case["noise"])
+        silence(model, case.get("silenced", 0), case["seed"])
+        silence(model.cleanup.items, case.get("silenced_cleanup", 0), case["seed"])
+
+    return prepare
+
+
+class Text:
+    """A corpus's sentences, which remembers the last lexicon trained on them."""
+
+    def __init__(self, sentences: list[list[str]]) -> None:
+        self.sentences = sentences
+        self.sample = sample_sentences(sentences, 3000, 0)
+        self._last: dict[Any, Lexicon] = {}
+
+    def lexicon(self, case: Mapping[str, Any]) -> Lexicon:
+        """The lexicon with the dimensions, vocabulary and seed of `case`."""
+        options = {name: case[name] for name in ("dimensions", "max_words", "seed")}
+        if (found := self._last.get(key := tuple(options.values()))) is None:
+            found = train(self.sentences, **options)
+            self._last = {key: found}
+        return found
+
+
+def _measure(text: Text, case: Mapping[str, Any]) -> Rows:
+    lexicon, count, seed = text.lexicon(case), case["queries"], case["seed"]
+    length = case.get("phrase_length")
+    batches = {"resonance": random_resonances(lexicon, text.sample, count, seed, length)}
+    if length is None:
+        batches = {"decoding": random_decodings(lexicon, count, seed)} | batches
+    settings = {f.name: case[f.name] for f in fields(SpikingSettings) if f.name in case}
+    rows = []
+    with (
+        SpikingLexicon(lexicon, seed, prepare=_damage(case), **settings) as brain,
+        warnings.catch_warnings(),
+    ):
+        warnings.filterwarnings(
+            "ignore", "Non-finite values detected|invalid value"
+        )  # Silenced neurons.
+        for task, queries in batches.items():
+            summary = summarize(compare(brain, queries))
+            values = {m: getattr(summary[m], "value", summary[m]) for m in _MEASURES}
+            rows.append({**case, "value": case[case["factor"]], "task": task, **values})
+    return rows
+
+
+def cases_of(run: Experiment, factors: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
+    """A case for each seed and each value of each factor, with the others as on the command line."""
+    base = {name: _FULL[name] if run.args.full else getattr(run.args, name) for name in _FULL}
+    return [
+        base | {"seed": run.args.seed + seed, "factor": factor, factor: value}
+        for seed in range(base.pop("seeds"))
+        for factor, values in factors.items()
+        for value in values
+    ]
+
+
+def run_curves(run: Experiment, factors: Mapping[str, Sequence[Any]]) -> None:
+    """Sweep each of `factors` (names from `AXES`) over its values, and write the table and plot."""
+    rows = run.sweep(_measure, Text(list(run.corpus)), cases_of(run, factors))
+    run.table("curves", over_seeds(rows, ["factor", "value", "task"], _MEASURES), rows)
+    with run.figure("curves", len(factors), 2, 3.9) as axes:
+        for i, (factor, values) in enumerate(factors.items()):
+            own = [row for row in rows if row["factor"] == factor]
+            labels = {"top_word": "same top word (share)", "top5_overlap": "top-5 overlap (share)"}
+            for ax, (measure, label) in zip(axes[i :: len(factors)], labels.items(), strict=True):
+                ax.axhline(1, color=plots.IDEAL, linestyle="--", linewidth=1, label="ideal")
+                plots.plot_lines(own, "value", measure, "task", ax, log=min(values) > 0)
+                ax.set(xlabel=AXES[factor], ylabel=label)
