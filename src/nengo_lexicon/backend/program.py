@@ -70,7 +70,7 @@ class Program:
 
     def column(self, block: Any) -> int:
         """Where `block` starts in the array."""
-        return int(self._column_of[self._aliases.get(block, block.start)])
+        return int(self._column_of[self._aliases.get(block, block.start)]) if block.size else 0
 
     def after_steps(self, values: Array, signal: Signal, steps: int) -> Array:
         """What `signal` holds at the end of each of the first `steps` steps: a view of `values`."""

@@ -196,7 +196,13 @@ def sentences(lexicon: Lexicon) -> Scene:
     def tree_of(words: Sequence[str]) -> Tree:
         return Tree.from_heads(words, [1, -1, 1], ["subj", "", "obj"], " ".join(words))
 
-    store = [tree_of([s, v, o]) for v in _VERBS for s, o in itertools.permutations(_NOUNS, 2)]
+    # Where the lexicon lacks the usual words, its most frequent content words stand in.
+    spare = sorted(lexicon.words[:300], key=lexicon.settings.stop_words.__contains__)
+    nouns, verbs = (
+        list(dict.fromkeys([*filter(lexicon.__contains__, usual), *spare]))[: len(usual)]
+        for usual in (_NOUNS, _VERBS)
+    )
+    store = [tree_of([s, v, o]) for v in verbs for s, o in itertools.permutations(nouns, 2)]
     stored, texts = (
         algebra.normalize(np.array([encoder.encode(t) for t in store])),
         [t.text for t in store],
@@ -226,7 +232,7 @@ def sentences(lexicon: Lexicon) -> Scene:
         _neurons({"subject": subject, "verb": verb, "sentence": model.sentence}),
         model.cleanup,
         plan,
-        ["army protects citizens", "citizens support army", "president needs senate"],
+        [texts[1], " ".join(texts[1].split()[::-1]), texts[-1]],
         texts,
     )
 

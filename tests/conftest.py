@@ -1,0 +1,82 @@
+from pathlib import Path
+
+import nengo
+import numpy as np
+import pytest
+
+import nengo_lexicon as nl
+from nengo_lexicon.cli import main
+from nengo_lexicon.models.trace import taper
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def harbour():
+    return list(nl.read_corpus(ROOT / "corpus" / "harbour.txt"))
+
+
+@pytest.fixture(scope="session")
+def lexicon(harbour):
+    return nl.train(harbour, dimensions=256, min_count=1)
+
+
+@pytest.fixture(scope="session")
+def speeches():
+    """The last 12,000 sentences of the default corpus."""
+    return list(nl.default_corpus())[-12000:]
+
+
+@pytest.fixture(scope="session")
+def real_lexicon(speeches):
+    return nl.train(speeches, dimensions=256, max_words=3000)
+
+
+@pytest.fixture(scope="session")
+def saved(lexicon, tmp_path_factory):
+    path = tmp_path_factory.mktemp("saved") / "harbour.lexicon"
+    lexicon.save(path)
+    return path
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command, and returns its exit status, output and error output."""
+
+    def run(*arguments):
+        try:
+            main([str(argument) for argument in arguments])
+            status = 0
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def settle():
+    """Feeds a network's ports on nengo.Simulator, and returns the mean of outputs' last 100 ms."""
+
+    def run(define, seconds=0.2, simulator=nengo.Simulator):
+        with nengo.Network(seed=0) as model:
+            inputs, *outputs = define()
+            for port, value in inputs.items():
+                nengo.Connection(nengo.Node(value), port, synapse=None)
+            probes = [nengo.Probe(output) for output in outputs]
+        with simulator(model, progress_bar=False) as sim:
+            sim.run(seconds)
+        means = [taper(100) @ sim.data[probe][-100:] for probe in probes]
+        return means[0] if len(means) == 1 else means
+
+    return run

@@ -1,0 +1,198 @@
+import nengo
+import numpy as np
+import pytest
+
+import nengo_lexicon as nl
+from nengo_lexicon.algebra import cosine, length, normalize
+from nengo_lexicon.analysis.agreement import compare, summarize
+from nengo_lexicon.analysis.curves import add_noise, silence
+from nengo_lexicon.analysis.queries import Query, random_decodings, random_resonances
+from nengo_lexicon.gui.scenes import sentences
+
+
+@pytest.fixture(scope="module")
+def brain(real_lexicon):
+    with nl.SpikingLexicon(real_lexicon) as brain:
+        yield brain
+
+
+def assert_agrees(comparisons, rms=0.03):
+    summary = summarize(comparisons)
+    assert summary["near_best"].value >= 0.95
+    assert summary["top5_overlap"].value >= 0.9
+    assert summary["score_rms"] < rms
+
+
+def test_decoding_and_resonance(brain, real_lexicon, speeches):
+    decodings = compare(brain, random_decodings(real_lexicon, 30))
+    resonances = compare(brain, random_resonances(real_lexicon, speeches, 20))
+    assert_agrees(decodings)
+    assert_agrees(resonances)
+    assert max(c.simulated_seconds for c in decodings) <= 0.2
+    assert all(
+        c.simulated_seconds <= 0.2 + 0.1 * (len(c.query.arguments[0]) - 1) for c in resonances
+    )
+
+
+def test_neighbours_and_completion(brain):
+    words = ["tax", "war", "school", "the"]
+    assert_agrees(
+        compare(brain, [Query("neighbors", (w, s)) for w in words for s in ("combined", "meaning")])
+    )
+    assert_agrees(
+        compare(
+            brain,
+            [
+                Query("complete", (p,))
+                for p in ("weapons of _ destruction", "we must cut _ now", "the _")
+            ],
+        )
+    )
+    assert (
+        brain.neighbors("tax", negate="cuts")[0].word
+        == brain.lexicon.neighbors("tax", negate="cuts")[0].word
+    )
+    assert "mass" not in dict(brain.complete("weapons of _ destruction", exclude="mass"))
+
+
+@pytest.mark.parametrize(("dimensions", "words"), [(64, 20), (101, 300), (2048, 20)])
+def test_other_sizes_need_no_retuning(dimensions, words, speeches):
+    lex = nl.train(speeches[:2000], dimensions, max_words=words)
+    with nl.SpikingLexicon(lex) as brain:
+        assert_agrees(compare(brain, random_decodings(lex, 12)))
+        assert_agrees(
+            compare(brain, random_resonances(lex, speeches, 8)),
+            rms=0.03 if dimensions > 64 else 0.05,
+        )
+
+
+def test_lexical_access_survives_noise(real_lexicon):
+    with nl.SpikingLexicon(real_lexicon, lexical_access=True) as brain:
+        assert_agrees(compare(brain, random_decodings(real_lexicon, 15), noise=1.0))
+        assert brain.decode("united", 1, noise=30)[:1] != real_lexicon.decode("united", 1)[:1]
+        assert "memory" not in dict(
+            nl.models.stimuli.decoding(real_lexicon, "tax", 1, "order", brain.settings)[0][1]
+        )
+
+
+def test_reading_in_time(brain, real_lexicon):
+    phrase = "weapons of _ destruction".split()
+    readings = brain.read(phrase)
+    assert [reading.word for reading in readings] == ["weapons", "of", "destruction"]
+    for reading, so_far in zip(readings, (["weapons", None, "_"], phrase[:3], phrase), strict=True):
+        word, score = real_lexicon.resonate(so_far)[0]
+        assert reading.matches[0] == (word, pytest.approx(score, abs=0.06))
+
+
+def test_no_answer_depends_on_the_one_before(brain):
+    first = brain.resonate("the united _")
+    brain.resonate("of the _ of the")
+    assert brain.resonate("the united _") == first
+
+
+def test_the_answer_comes_from_the_neurons(lexicon):
+    with nl.SpikingLexicon(lexicon, prepare=lambda model: silence(model.binding, 1)) as brain:
+        assert brain.decode("grey", 1) == []
+    with nl.SpikingLexicon(lexicon, prepare=lambda model: add_noise(model, 1)) as brain:
+        assert brain.decode("grey", 1)[0].word == "cat"
+
+
+def test_the_same_on_both_simulators(lexicon):
+    bits = nengo.rc["precision"]["bits"]
+    with (
+        nl.SpikingLexicon(lexicon) as ours,
+        nl.SpikingLexicon(lexicon, simulator=nengo.Simulator) as theirs,
+    ):
+        for query in ("decode", "grey", 1), ("resonate", "make _ while"):
+            a, b = ours.trace(*query), theirs.trace(*query)
+            assert a.matches()[0] == (
+                b.matches()[0].word,
+                pytest.approx(b.matches()[0].score, abs=0.01),
+            )
+            assert a.activity.sum() == pytest.approx(b.activity.sum(), rel=0.02)
+            assert a.spikes["position"].sum() == pytest.approx(
+                b.spikes["position"].sum(), rel=0.005
+            )
+            assert a.activity.mean(axis=0).max() <= 1.01  # That is, 400 Hz.
+            assert len(a.word_spike_times(a.matches()[0].word)) > 100
+    assert nengo.rc["precision"]["bits"] == bits
+
+
+def test_every_model_is_only_lif_neurons_and_linear_maps(lexicon):
+    encoder = nl.reference.encoder.Encoder(
+        lexicon.encoding, lexicon.environment, lexicon.contents.columns, None
+    )
+    m = nl.models
+    for model in (
+        m.Decoding(lexicon, lexical_access=True),
+        m.Resonance(lexicon, clearable=True),
+        m.Neighbors(lexicon),
+        m.Completion(lexicon),
+        m.Learning(encoder),
+        sentences(lexicon).network,
+    ):
+        assert all(node.output is None or node.label == "prior" for node in model.all_nodes)
+        assert all(connection.function is None for connection in model.all_connections)
+        assert {(type(e.neuron_type), e.neuron_type.tau_ref) for e in model.all_ensembles} == {
+            (nengo.LIF, 1 / 400)
+        }
+
+
+def test_refusals(harbour, lexicon):
+    for encoding in "ngram", "permutation":
+        with nl.SpikingLexicon(nl.train(harbour, 64, order_encoding=encoding)) as brain:
+            with pytest.raises(nl.LexiconError, match=f"{encoding} encoding has no position"):
+                brain.resonate("grey _")
+            assert brain.neighbors("cat")[0].word == brain.lexicon.neighbors("cat")[0].word
+    with pytest.raises(nl.LexiconError, match="closed"):
+        brain.neighbors("cat")
+    with pytest.raises(nl.LexiconError, match=r"GB.*fewer neurons"):
+        nl.SpikingLexicon(lexicon, per_word=10**9).decode("grey", 1)
+
+
+def test_relations_in_spikes(root):
+    with nl.SpikingLexicon(
+        nl.train(nl.read_trees(root / "corpus" / "trees.txt"), 128, min_count=1)
+    ) as brain:
+        assert brain.decode("signs", "obj")[0].word == "treaty"
+
+
+def test_learning_and_a_new_word(harbour):
+    options = {"dimensions": 64, "window": 3, "min_count": 1}
+    first = nl.train_spiking(harbour[:3], **options)
+    lesson = [["the", "wug", "sells", "warm", "bread"]]
+    for learned, text in (
+        (first, harbour[:3]),
+        (later := nl.train_spiking(lesson, start=first), harbour[:3] + lesson),
+    ):
+        ideal = nl.train(text, **options)
+        assert learned.words == ideal.words
+        for space in "context", "order":
+            a, b = learned.memory(space), ideal.memory(space)
+            filled = b.any(axis=1)
+            assert np.array_equal(a.any(axis=1), filled)
+            assert 0.97 < cosine(a[filled], b[filled]).min() < 0.99999
+            assert length(a[filled]) == pytest.approx(length(b[filled]), rel=0.2)
+    assert later.decode("wug", 1)[0].word == "sells"
+    assert np.allclose(later.vector("harbour"), first.vector("harbour"), atol=1e-5)
+
+
+def test_sentences_in_spikes(lexicon):
+    store = [
+        f"{v}(subj {s}, obj {o})"
+        for v in ("chases", "feeds")
+        for s, o in (("dog", "cat"), ("cat", "dog"), ("baker", "dog"))
+    ]
+    queries = [
+        "chases(subj cat, obj dog(adj old))",
+        "feeds(subj baker(adj old), obj dog(adj grey, adj warm), adv when)",
+    ]
+    with nl.SpikingSentences(lexicon, store, 256) as brain:
+        for query in queries:
+            ideal = brain.stored @ normalize(brain.encoder.encode(nl.Tree.parse(query)))
+            assert brain.most_similar(query)[0] == (
+                brain.labels[ideal.argmax()],
+                pytest.approx(ideal.max(), abs=0.02),
+            )
+        with pytest.raises(nl.LexiconError, match="up to 7"):
+            brain.most_similar("a(r " * 7 + "a" + ")" * 7)

@@ -1,0 +1,58 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+
+import nengo_lexicon as nl
+from nengo_lexicon.corpus import token_ids
+from nengo_lexicon.reference import cluster
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+    }
+    with LocalCluster(**options) as local, Client(local) as client:
+        yield client
+
+
+@pytest.fixture(autouse=True)
+def small_shards(monkeypatch):
+    monkeypatch.setattr(token_ids, "_BATCH", 5000)
+    monkeypatch.setattr(cluster, "SHARD_BATCHES", 2)
+
+
+def assert_equals_one_process(shared, text):
+    alone = nl.train(text, 64)
+    assert shared.words == alone.words
+    assert np.allclose(shared.memory(), alone.memory(), rtol=1e-4, atol=1e-3)
+    assert (shared.contents.sums.pairs.matrix() != alone.contents.sums.pairs.matrix()).nnz == 0
+
+
+def test_by_address(client, speeches):
+    assert_equals_one_process(
+        nl.train(speeches[:3000], 64, scheduler=client.scheduler.address), speeches[:3000]
+    )
+
+
+def test_a_worker_dies_mid_run(client, speeches, tmp_path, monkeypatch):
+    calls = str(tmp_path / "calls")
+
+    def die_on_the_third_shard(encoder, shard):
+        with Path(calls).open("a") as file:
+            file.write(".")
+            file.flush()
+            if file.tell() == 3:
+                os._exit(1)
+        return encoder.encode(shard)
+
+    monkeypatch.setattr(cluster, "_encode_shard", die_on_the_third_shard)
+    before = set(client.nthreads())
+    assert_equals_one_process(nl.train(speeches[:3000], 64, scheduler=client), speeches[:3000])
+    assert before - set(client.nthreads())

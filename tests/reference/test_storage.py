@@ -1,0 +1,72 @@
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import nengo_lexicon as nl
+from nengo_lexicon.reference import storage
+
+
+@pytest.mark.parametrize("encoding", ["position", "ngram", "permutation"])
+def test_round_trip(encoding, tmp_path):
+    words = ["new york", "a\nb", "=sum(a1)", "café", "the"]
+    lex = nl.train([words] * 2, 33, stop_words=["café"], order_encoding=encoding, seed=3)
+    lex.save(tmp_path / "my lexicon")
+    again = nl.Lexicon.load(tmp_path / "my lexicon")
+    assert (again.words, again.settings, again.describe()) == (
+        lex.words,
+        lex.settings,
+        lex.describe(),
+    )
+    for name, array in lex.contents.arrays().items():
+        assert np.array_equal(again.contents.arrays()[name], array)
+    assert again.decode("New York", 1) == lex.decode("new york", 1)
+
+
+def test_every_released_format_opens(root):
+    for version in range(1, storage.FORMAT_VERSION + 1):
+        lex = nl.Lexicon.load(root / "tests" / "fixtures" / f"format-{version}.lexicon")
+        assert lex.words == ("hay", "make", "shines", "sun", "the", "while")
+        assert lex.resonate("make _ while the sun shines")[0] == ("hay", pytest.approx(1, abs=1e-5))
+        assert nl.update(lex, ["make hay"]).counts.tolist() == [3, 3, 2, 2, 2, 2]
+
+
+def test_damage_is_refused_by_name(saved, tmp_path):
+    whole = saved.read_bytes()
+    flipped = bytearray(whole)
+    flipped[len(whole) // 2] ^= 1
+    for data in b"", b"plain text, and no lexicon", whole[:-9], bytes(flipped):
+        (tmp_path / "bad.lexicon").write_bytes(data)
+        with pytest.raises(nl.LexiconError, match=r"bad\.lexicon.*damaged"):
+            nl.Lexicon.load(tmp_path / "bad.lexicon")
+
+
+def test_a_later_format_is_refused(lexicon, tmp_path, monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr(storage, "FORMAT_VERSION", 99)
+        lexicon.save(tmp_path / "next")
+    with pytest.raises(nl.LexiconError, match=r"format 99.*upgrade"):
+        nl.Lexicon.load(tmp_path / "next")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+@pytest.mark.parametrize(
+    ("mishap", "status"),
+    [
+        ("os.fsync = lambda _: os.kill(os.getpid(), signal.SIGKILL)", -9),
+        ("os.fsync = lambda _: signal.default_int_handler(2, None)", -signal.SIGINT),
+        ("resource.setrlimit(resource.RLIMIT_FSIZE, (9999, 9999))", 1),  # As a full disk would.
+    ],
+)
+def test_a_failed_save_leaves_the_old_file(mishap, status, saved, tmp_path):
+    (tmp_path / "old").write_bytes(b"the old file")
+    code = f"import os, resource, signal, sys, nengo_lexicon as nl\nlex = nl.Lexicon.load(sys.argv[1])\n{mishap}\nlex.save('old')"
+    result = subprocess.run(
+        [sys.executable, "-c", code, saved], cwd=tmp_path, capture_output=True, check=False
+    )
+    assert result.returncode == status
+    assert (tmp_path / "old").read_bytes() == b"the old file"
+    assert (b"cannot write" in result.stderr) == (status == 1)
+    assert len(list(tmp_path.iterdir())) == 1 + (status == -9)
