@@ -77,6 +77,7 @@ shipped = [datapath("wordsim353.tsv"), datapath("simlex999.txt")]
 with Experiment(__file__, __doc__, ratings=shipped, only=[]) as run:
     sentences = list(run.corpus)
     words = run.train(sentences, dimensions=2).words
+    run.train(sentences[:100], min_count=1).memory("meaning")  # Loads the compiled code.
     norms = {Path(path).stem: read_norms(path) for path in run.args.ratings}
     norms |= {
         f"{name}, untuned half": items[1::2]

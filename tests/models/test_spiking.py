@@ -143,7 +143,7 @@ def test_refusals(harbour, lexicon):
         with nl.SpikingLexicon(nl.train(harbour, 64, order_encoding=encoding)) as brain:
             with pytest.raises(nl.LexiconError, match=f"{encoding} encoding has no position"):
                 brain.resonate("grey _")
-            assert brain.neighbors("cat")[0].word == brain.lexicon.neighbors("cat")[0].word
+            assert_agrees(compare(brain, [Query("neighbors", ("cat",))]))
     with pytest.raises(nl.LexiconError, match="closed"):
         brain.neighbors("cat")
     with pytest.raises(nl.LexiconError, match=r"GB.*fewer neurons"):

@@ -95,7 +95,7 @@ class Lexicon:
             if space == "combined":
                 vectors = sums.context + sums.order
             else:
-                vectors = meaning.derive(sums.pairs, sums.context, sums.order)
+                vectors = meaning.derive(sums.pairs, sums.context, sums.order, self.counts)
             vectors.setflags(write=False)
             self._spaces[space] = vectors
         return self._spaces[space]

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nengo_lexicon.algebra import Array, normalize
+from nengo_lexicon.algebra import Array, length, normalize
 
 #: Content words up to this many places apart count as a pair; nearer ones count more.
-SPAN = 10
+SPAN = 15
 #: Words are dealt into this many columns, which bounds the counts by the vocabulary.
 COLUMNS = 2048
 
@@ -21,10 +21,11 @@ _SMOOTHING = 0.75
 #: The main directions are found on this many frequent words; rarer ones are mostly noise.
 _FITTED_WORDS = 8000
 #: Directions kept, and weight, of the pair, context and order views.
-_VIEWS = ((300, 1.0), (300, 0.6), (150, 0.6))
+_VIEWS = ((200, 1.0), (300, 0.8), (250, 1.1))
+#: A word seen this often gets half the order view's weight; a rare word's order is mostly chance.
+_ORDER_EVIDENCE = 100
 #: Whitening as many directions as there are words would make all words orthogonal.
 _WORDS_PER_DIRECTION = 8
-_CHUNK = 8192
 
 
 class PairCounts(NamedTuple):
@@ -63,18 +64,19 @@ def assign_columns(columns: Array, stop: Array) -> None:
     columns[new] = (np.count_nonzero(columns >= 0) + np.arange(new.sum())) % COLUMNS
 
 
-def derive(pairs: PairCounts, context: Array, order: Array) -> Array:
+def derive(pairs: PairCounts, context: Array, order: Array, counts: Array) -> Array:
     """The meaning vectors (words, at most 750), at unit length or empty."""
+    # Each view is a table, and the factor that scales each of its rows: zero if it is empty.
     information = _mutual_information(pairs)
-    readers = (
-        lambda rows: information[rows].toarray(),
-        lambda rows: normalize(context[rows]),
-        lambda rows: normalize(order[rows]),
-    )
+    tables = [(information, np.sign(information.sum(axis=1)))]
+    for memory in context, order:
+        size = length(memory)
+        tables.append((memory, np.divide(1, size, out=np.zeros_like(size), where=size > 0)))
     views = [
-        weight * _whiten(read, len(order), directions)
-        for read, (directions, weight) in zip(readers, _VIEWS, strict=True)
+        weight * _whiten(*table, directions)
+        for table, (directions, weight) in zip(tables, _VIEWS, strict=True)
     ]
+    views[-1] *= (counts / (counts + _ORDER_EVIDENCE))[:, None]
     return normalize(np.hstack(views))
 
 
@@ -88,14 +90,14 @@ def _mutual_information(pairs: PairCounts) -> Any:
     return table
 
 
-def _whiten(read: Any, n_words: int, directions: int) -> Array:
+def _whiten(table: Any, scale: Array, directions: int) -> Array:
     """Unit vectors of each word's whitened coordinates along the main directions."""
     from scipy.linalg import eigh
 
-    fitted = read(slice(_FITTED_WORDS))
-    fitted = fitted[fitted.any(axis=1)]
+    rows = np.flatnonzero(scale[:_FITTED_WORDS])
+    fitted = (table[rows] if isinstance(table, np.ndarray) else table[rows].toarray()) * scale[rows, None]
     if len(fitted) < 2:
-        return np.zeros((n_words, 1), np.float32)
+        return np.zeros((len(scale), 1), np.float32)
     width, mean = fitted.shape[1], fitted.mean(axis=0)
     fitted -= mean
     kept = min(directions, width, max(2, len(fitted) // _WORDS_PER_DIRECTION))
@@ -106,5 +108,4 @@ def _whiten(read: Any, n_words: int, directions: int) -> Array:
         variance, axes = eigh(fitted.T @ fitted, subset_by_index=(width - kept, width - 1))
     # The floor keeps directions that hold only rounding error from being blown up.
     axes = axes / np.sqrt(np.maximum(variance, 1e-4 * variance.max() + 1e-6))
-    chunks = (read(slice(start, start + _CHUNK)) for start in range(0, n_words, _CHUNK))
-    return np.vstack([normalize((c @ axes - mean @ axes) * c.any(axis=1)[:, None]) for c in chunks])
+    return normalize((table @ axes) * scale[:, None] - np.outer(scale > 0, mean @ axes))
