@@ -14,6 +14,7 @@ import nengo_lexicon as nl
 from nengo_lexicon.algebra import normalize
 from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.experiment import Experiment
+from nengo_lexicon.analysis.interventions import count_spikes
 from nengo_lexicon.analysis.queries import random_decodings, random_resonances
 from nengo_lexicon.models.session import Session
 from nengo_lexicon.networks import Cleanup, VectorState
@@ -22,12 +23,8 @@ from nengo_lexicon.networks.bank import SYNAPSE, transform
 counters = []
 
 
-def count_spikes(model):
-    total = nengo.Node(size_in=1)
-    for ensemble in model.all_ensembles:
-        ones = np.full((1, ensemble.n_neurons), 0.001)
-        nengo.Connection(ensemble.neurons, total, transform=ones, synapse=None)
-    counters.append(nengo.Probe(total))
+def add_counter(model):
+    counters.append(count_spikes(model))
 
 
 def observed(trace, session):
@@ -57,7 +54,7 @@ def permutation_decoder(lexicon):
 with Experiment(__file__, __doc__, queries=20) as run:
     lexicon, count, seed = run.train(), run.args.queries, run.args.seed
     decodings, seen = random_decodings(lexicon, count, seed), {}
-    with nl.SpikingLexicon(lexicon, seed, prepare=count_spikes) as brain:
+    with nl.SpikingLexicon(lexicon, seed, prepare=add_counter) as brain:
         phrases = random_resonances(lexicon, run.corpus, count, seed, length=12)
         for model, queries in (nl.models.Decoding, decodings), (nl.models.Resonance, phrases):
             seen[model.__name__] = [
@@ -65,7 +62,7 @@ with Experiment(__file__, __doc__, queries=20) as run:
                 for task, query in queries
             ]
     rival = run.train(order_encoding="permutation")
-    session = Session(lambda: permutation_decoder(rival), seed, nl.Simulator, count_spikes)
+    session = Session(lambda: permutation_decoder(rival), seed, nl.Simulator, add_counter)
     with session.simulator:
         stimuli = [[(0.2, {"memory": rival.vector(word, "order")})] for _, (word, _) in decodings]
         seen["permutation"] = [

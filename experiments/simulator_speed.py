@@ -8,6 +8,7 @@ import psutil
 import nengo_lexicon as nl
 from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.experiment import Experiment, timed
+from nengo_lexicon.analysis.interventions import count_spikes
 from nengo_lexicon.analysis.queries import random_decodings, random_resonances
 from nengo_lexicon.models.session import single_precision
 
@@ -68,6 +69,18 @@ def query_speed(brain, queries):
     return 1000 * seconds / steps
 
 
+def recordings(lexicon, simulator, query):
+    """All the spikes of one query, and the vector that reaches the clean-up."""
+    counters = []
+    with nl.SpikingLexicon(
+        lexicon, 0, simulator, prepare=lambda m: counters.append(count_spikes(m))
+    ) as brain:
+        probe = brain.trace(query.task, *query.arguments).probe
+        return brain.session(nl.models.Decoding, "order").simulator.data[counters[0]].sum(
+            dtype=float
+        ), probe
+
+
 with Experiment(__file__, __doc__, vocabularies=[5000, 10000]) as run:
     lexicon, times, spikes, probes, facts = run.train(), {}, {}, {}, {}
     decodings, resonances = random_decodings(lexicon, 8), random_resonances(lexicon, run.corpus, 3)
@@ -83,12 +96,6 @@ with Experiment(__file__, __doc__, vocabularies=[5000, 10000]) as run:
         with nl.SpikingLexicon(lexicon, simulator=simulator) as brain:
             times["decoding", backend] = query_speed(brain, decodings)
             times["resonance", backend] = query_speed(brain, resonances)
-            trace = brain.trace("decode", *decodings[0].arguments)
-            spikes[backend] = (
-                trace.activity.sum(dtype=float),
-                sum(s.sum() for s in trace.spikes.values()),
-            )
-            probes[backend] = trace.probe
             times["decoding, step()", backend] = per_step(
                 brain.session(nl.models.Decoding, "order").simulator, 100, True
             )
@@ -98,6 +105,7 @@ with Experiment(__file__, __doc__, vocabularies=[5000, 10000]) as run:
                     query_speed(brain, decodings * 6)
                     sizes.append(psutil.Process().memory_info().rss / 1e6)
                 facts["memory growth over 48 more queries (MB)"] = sizes[1] - sizes[0]
+        spikes[backend], probes[backend] = recordings(lexicon, simulator, decodings[0])
         for name, model in others.items():
             with single_precision(), simulator(model, progress_bar=False) as sim:
                 steps = 300 if name.startswith("stock") else 3000
@@ -122,8 +130,7 @@ with Experiment(__file__, __doc__, vocabularies=[5000, 10000]) as run:
     facts["decoding's dense products over its whole step, as a share of that"] = (
         flops / times["decoding", "compiled"] / 1e6 / peak
     )
-    for name, slow, fast in zip(("clean-up", "sampled input"), *spikes.values(), strict=True):
-        facts[f"difference in {name} spikes (%)"] = 100 * abs(fast / slow - 1)
+    facts["difference in total spikes (%)"] = 100 * abs(spikes["compiled"] / spikes["nengo"] - 1)
     slow, fast = probes.values()
     facts["difference in the filtered probe vector (RMS, % of its own)"] = (
         100 * np.linalg.norm(fast - slow) / np.linalg.norm(slow)

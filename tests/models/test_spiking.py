@@ -5,7 +5,7 @@ import pytest
 import nengo_lexicon as nl
 from nengo_lexicon.algebra import cosine, length, normalize
 from nengo_lexicon.analysis.agreement import compare, summarize
-from nengo_lexicon.analysis.curves import add_noise, silence
+from nengo_lexicon.analysis.interventions import add_noise, silence
 from nengo_lexicon.analysis.queries import Query, random_decodings, random_resonances
 from nengo_lexicon.gui.scenes import sentences
 

@@ -18,7 +18,7 @@ TIE = 1e-6
 #: A word this close to the best cosine is nearly as good an answer.
 NEAR = 0.005
 #: How deep the reference's ranking is read to find the cosines of the spiking answers.
-_DEPTH = 2000
+_DEPTH = 200
 
 
 class Comparison(NamedTuple):
@@ -73,20 +73,20 @@ def mean(values: Sequence[float]) -> Estimate:
 
 def compare(brain: SpikingLexicon, queries: Sequence[Query], **options: Any) -> list[Comparison]:
     """Answer each query both ways. `options` go to the spiking side only."""
-    lexicon, results = brain.lexicon, []
-    for query in progress(queries, "Spiking", unit=" queries"):
-        method = getattr(lexicon, query.task)
-        ranking = method(*query.arguments, top=_DEPTH)
+    # All the spiking answers come first: BLAS threads left spinning would slow the simulator.
+    answers = []
+    for task, arguments in progress(queries, "Spiking", unit=" queries"):
         started = time.perf_counter()
-        trace = brain.trace(query.task, *query.arguments, **options)
-        spiking = trace.matches(TOP)
-        seconds = time.perf_counter() - started
+        trace = brain.trace(task, *arguments, **options)
+        answers.append((trace.matches(TOP), float(trace.t[-1]), time.perf_counter() - started))
+    results = []
+    for query, (spiking, *seconds) in zip(queries, answers, strict=True):
+        ranking = getattr(brain.lexicon, query.task)(*query.arguments, top=_DEPTH)
+        if not dict(ranking).keys() >= dict(spiking).keys():
+            ranking = getattr(brain.lexicon, query.task)(*query.arguments, top=len(brain.lexicon))
         scores = dict(ranking)
-        if any(word not in scores for word, _ in spiking):
-            scores = dict(method(*query.arguments, top=len(lexicon)))
         cosines = [scores.get(word, 0.0) for word, _ in spiking]
-        ideal = Matches(ranking[:TOP])
-        results.append(Comparison(query, ideal, spiking, cosines, float(trace.t[-1]), seconds))
+        results.append(Comparison(query, Matches(ranking[:TOP]), spiking, cosines, *seconds))
     return results
 
 

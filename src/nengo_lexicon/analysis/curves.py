@@ -5,12 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
-import nengo
-import numpy as np
 
 from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.agreement import compare, summarize
 from nengo_lexicon.analysis.experiment import Experiment, Rows, over_seeds
+from nengo_lexicon.analysis.interventions import add_noise, silence
 from nengo_lexicon.analysis.queries import random_decodings, random_resonances, sample_sentences
 from nengo_lexicon.models import SpikingLexicon, SpikingSettings
 from nengo_lexicon.reference.lexicon import Lexicon
@@ -40,32 +39,6 @@ AXES = {
     "silenced_cleanup": "share of clean-up neurons silenced",
 }
 _MEASURES = ("top_word", "near_best", "top5_overlap", "score_rms")
-
-
-class _CurrentNoise(nengo.Process):
-    """Gaussian noise, read from a random place in one long draw: drawing anew would cost more than the model."""
-
-    def __init__(self, spread: float) -> None:
-        super().__init__(default_size_in=0)
-        self.spread = spread
-
-    def make_step(self, shape_in: Any, shape_out: Any, dt: float, rng: Any, state: Any) -> Any:
-        (size,) = shape_out
-        pool = rng.normal(0, self.spread, size + 100_000).astype(np.float32)
-        return lambda t: pool[rng.randint(100_000) :][:size]
-
-
-def add_noise(network: nengo.Network, spread: float) -> None:
-    """Add noise to every neuron's current in each step. A current of 1 is the firing threshold."""
-    for ensemble in network.all_ensembles:
-        ensemble.noise = _CurrentNoise(spread)
-
-
-def silence(network: nengo.Network, share: float, seed: int = 0) -> None:
-    """Silence a random `share` of the neurons of a network of banks. The weights are not refitted."""
-    rng = np.random.default_rng(seed)
-    for ensemble in network.all_ensembles:
-        ensemble.bias = np.where(rng.random(ensemble.n_neurons) < share, -1e9, ensemble.bias)
 
 
 def _damage(case: Mapping[str, Any]) -> Callable[[Any], None]:

@@ -162,7 +162,9 @@ class Circuit:
     def _lower_product(self, op: DotInc) -> None:
         weights = op.A.initial_value
         if op.A.sparse:
-            entries = sparse.coo_array(weights.allocate() if isinstance(weights, SparseMatrix) else weights)
+            entries = sparse.coo_array(
+                weights.allocate() if isinstance(weights, SparseMatrix) else weights
+            )
             rows, columns = self._elements(op.Y, entries.row), self._elements(op.X, entries.col)
             self._link(rows, columns, entries.data)
         elif weights.size >= _DENSE and min(weights.shape) > _THIN:

@@ -38,7 +38,7 @@ class Stage:
 class SparseMap(Stage):
     """``values[t + delay, first:first + rows] = matrix @ values[t]``; column 0 holds 1.
 
-    Runs of entries along a diagonal, and then along a row, are done as vectors.
+    Runs of entries along a diagonal, a row or a column are done as vectors.
     """
 
     def __init__(self, matrix: Any, first: int, delay: int) -> None:
@@ -47,21 +47,22 @@ class SparseMap(Stage):
         constant = columns == 0
         bias = np.bincount(rows[constant], weights[constant], matrix.shape[0]).astype(np.float32)
         rows, columns, weights = rows[~constant] + first, columns[~constant], weights[~constant]
-        found = []
-        for row_step in (1, 0):
-            order = np.lexsort((columns, rows - row_step * columns))
+        runs, run_weights = [], []
+        for down, across in (1, 1), (0, 1), (1, 0):
+            order = np.lexsort((rows + columns, across * rows - down * columns))
             rows, columns, weights = rows[order], columns[order], weights[order]
-            breaks = np.flatnonzero((np.diff(rows) != row_step) | (np.diff(columns) != 1)) + 1
+            breaks = np.flatnonzero((np.diff(rows) != down) | (np.diff(columns) != across)) + 1
             starts = np.concatenate([[0], breaks])
             lengths = np.diff(starts, append=len(rows))
             taken = lengths // LANES * LANES
             in_run = np.arange(len(rows)) < np.repeat(starts + taken, lengths)
             starts = starts[taken > 0]
-            runs = np.column_stack([rows[starts], columns[starts], taken[taken > 0]])
-            found += [runs, weights[in_run].astype(np.float32)]
+            steps = np.tile([down, across], (len(starts), 1))
+            runs.append(np.column_stack([rows[starts], columns[starts], taken[taken > 0], steps]))
+            run_weights.append(weights[in_run].astype(np.float32))
             rows, columns, weights = rows[~in_run], columns[~in_run], weights[~in_run]
         singles = np.column_stack([rows, columns]).astype(np.uint32), weights.astype(np.float32)
-        self._tables = (first, delay, bias, *found, *singles)
+        self._tables = (first, delay, bias, np.vstack(runs), np.concatenate(run_weights), *singles)
 
     def run(self, values: Array, start: int, stop: int, share: int, shares: int) -> None:
         _sparse_map(values, start, stop, *self._tables)
@@ -75,10 +76,8 @@ def _sparse_map(
     first: int,
     delay: int,
     bias: Array,
-    diagonals: Array,
-    diagonal_weights: Array,
-    dots: Array,
-    dot_weights: Array,
+    runs: Array,
+    run_weights: Array,
     singles: Array,
     single_weights: Array,
 ) -> None:
@@ -88,19 +87,17 @@ def _sparse_map(
         for i in range(len(bias)):
             result[i] = bias[i]
         w = 0
-        for run in range(len(diagonals)):
-            row, column, size = diagonals[run, 0], diagonals[run, 1], diagonals[run, 2]
-            for i in range(0, size, LANES):
-                term = load(diagonal_weights, w + i) * load(x, column + i)
-                store(y, row + i, load(y, row + i) + term)
-            w += size
-        w = 0
-        for run in range(len(dots)):
-            row, column, size = dots[run, 0], dots[run, 1], dots[run, 2]
-            partial = fill(0)
-            for i in range(0, size, LANES):
-                partial += load(dot_weights, w + i) * load(x, column + i)
-            y[row] += total(partial)
+        for run in range(len(runs)):
+            row, column, size = runs[run, 0], runs[run, 1], runs[run, 2]
+            if runs[run, 3]:
+                for i in range(0, size, LANES):
+                    source = load(x, column + i) if runs[run, 4] else fill(x[column])
+                    store(y, row + i, load(y, row + i) + load(run_weights, w + i) * source)
+            else:
+                partial = fill(0)
+                for i in range(0, size, LANES):
+                    partial += load(run_weights, w + i) * load(x, column + i)
+                y[row] += total(partial)
             w += size
         for i in range(len(singles)):
             y[singles[i, 0]] += single_weights[i] * x[singles[i, 1]]

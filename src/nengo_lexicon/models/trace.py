@@ -63,7 +63,8 @@ class Trace:
         """The tapered mean of `signal` over `span` seconds up to `end`; by default, the answer's."""
         stop = len(signal) if end is None else steps_in(end)
         rows = signal[max(0, stop - steps_in(span or self.read_time)) : stop]
-        return taper(len(rows)) @ rows
+        # Not `@`: BLAS threads would go on spinning, and slow the next query down.
+        return np.einsum("t,t...->...", taper(len(rows)), rows)
 
     def scores(self, end: float | None = None, span: float | None = None) -> Array:
         """Every word's cosine as read from the spikes (words,); -inf for silent words."""

@@ -95,7 +95,9 @@ def _whiten(table: Any, scale: Array, directions: int) -> Array:
     from scipy.linalg import eigh
 
     rows = np.flatnonzero(scale[:_FITTED_WORDS])
-    fitted = (table[rows] if isinstance(table, np.ndarray) else table[rows].toarray()) * scale[rows, None]
+    fitted = (table[rows] if isinstance(table, np.ndarray) else table[rows].toarray()) * scale[
+        rows, None
+    ]
     if len(fitted) < 2:
         return np.zeros((len(scale), 1), np.float32)
     width, mean = fitted.shape[1], fitted.mean(axis=0)
