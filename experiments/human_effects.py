@@ -44,7 +44,7 @@ def typicality(lookup):
 
 
 def priming(lookup):
-    """Is a related prime nearer its target than an unrelated one, and by more where it helps more?"""
+    """Is a related prime nearer than an unrelated one, and by more where it helps more?"""
     related = records(run.args.related)
     others = (
         {row["TargetWord"]: row["Unrelated"] for row in records(run.args.unrelated)}

@@ -58,7 +58,7 @@ PHRASES = {
     "although _": "gauges democratically tsumanis",
     "although _ cannot": "pretends raindrops democratically",
     "although _ cannot fly they have other skills": "ostriches assent caved",
-    **dict.fromkeys(["the _ canal", "of the _ canal", "the construction of the _ canal"], ""),
+    **dict.fromkeys(["of _", "the island of _", "the island of _ rico"], ""),
     **dict.fromkeys(
         ["the _ of", "the _ of independence", "the signing of the _ of independence"], ""
     ),

@@ -77,22 +77,61 @@ with Experiment(__file__, __doc__, queries=20) as run:
     )
     squares = 6 * (size // 2 + 1) * sizes.per_square
     into_squares, recurrent = 2 * state * squares, memory * sizes.per_sum
-    # A gate on each of the twelve routes would make the position a neural input.
+    # A gate on each of the twelve routes, which meet again, would make the position a neural input.
     gated, gate_synapses = 12 * state, 12 * state * sizes.per_dimension
     # A twelve-word phrase has 27 n-grams and 5 further prefixes. One convolution folds them in
     # turn, with a working memory for the running n-gram, one for a prefix, and one for the sum.
     table = [
-        ("position", "decoding", 2 * state + squares + items, into_squares + squares * items, 1, "Decoding"),
-        ("position", "resonance", 2 * state + squares + memory + items,
-         into_squares + squares * memory + recurrent + memory * items, 12, "Resonance"),
+        (
+            "position",
+            "decoding",
+            2 * state + squares + items,
+            into_squares + squares * items,
+            1,
+            "Decoding",
+        ),
+        (
+            "position",
+            "resonance",
+            2 * state + squares + memory + items,
+            into_squares + squares * memory + recurrent + memory * items,
+            12,
+            "Resonance",
+        ),
         ("permutation, one position", "decoding", state + items, state * items, 0, "permutation"),
-        ("permutation, gated", "decoding", state + gated + items, gate_synapses + gated * items, 0, None),
-        ("permutation, gated", "resonance", state + gated + memory + items,
-         gate_synapses + gated * sizes.per_sum + recurrent + memory * items, 0, None),
-        ("n-gram", "decoding", 2 * state + squares + items, into_squares + squares * items, 1, None),
-        ("n-gram", "resonance", 2 * state + squares + 3 * memory + items,
-         into_squares + 5 * squares * memory + 3 * recurrent + memory * items, 32, None),
-    ]  # fmt: skip
+        (
+            "permutation, gated",
+            "decoding",
+            2 * state + gated + items,
+            2 * gate_synapses + state * items,
+            0,
+            None,
+        ),
+        (
+            "permutation, gated",
+            "resonance",
+            state + gated + memory + items,
+            gate_synapses + gated * sizes.per_sum + recurrent + memory * items,
+            0,
+            None,
+        ),
+        (
+            "n-gram",
+            "decoding",
+            2 * state + squares + items,
+            into_squares + squares * items,
+            1,
+            None,
+        ),
+        (
+            "n-gram",
+            "resonance",
+            2 * state + squares + 3 * memory + items,
+            into_squares + 5 * squares * memory + 3 * recurrent + memory * items,
+            32,
+            None,
+        ),
+    ]
     rows, like = [], {}
     for encoding, task, neurons, synapses, convolutions, simulated in table:
         turns = max(convolutions, 12) if task == "resonance" else 0

@@ -46,7 +46,7 @@ def lsa():
 
 
 def hal():
-    """Ramped counts of the ten words before and after, in SciPy, cut to the most variable columns."""
+    """Ramped counts of the ten words before and after, cut to the most variable columns."""
     rows = {word: row for row, word in enumerate(words)}
     ids = np.array([rows.get(word, len(words)) for sentence in sentences for word in sentence])
     shape = (len(words) + 1,) * 2

@@ -15,12 +15,15 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 LANES = 16
 
 #: How every kernel is compiled: cached on disk, and free to run on several threads.
 kernel: Any = numba.njit(cache=True, nogil=True, error_model="numpy")
+
+# Callers leave out an intrinsic's first parameter, which a type checker cannot know.
+intrinsic: Any = numba.extending.intrinsic
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 

@@ -69,6 +69,9 @@ def test_questions(text, tmp_path):
     ("text", "message"),
     [
         ("", "no rows"),
+        ("word1,word2,score", "no ratings"),
+        (table().replace("7.5", "high"), "line 2"),
+        (table(heading="").replace("7.5", "n/a"), "line 1"),
         (table() + "sun,moon,n/a\n", "line 7"),
         (table(heading="a,b,x,y\n", row="{0},{1},{2},{3}\n"), "--column.*x, y"),
         ("zebra,okapi,1\ncat,dog,2\nx,y,3", "1 of 3 items are covered"),

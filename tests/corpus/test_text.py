@@ -18,7 +18,8 @@ TEXT = (
     "3.50 a cup! Was it worth it? Nobody in the well-known harbour town could say so.\n"
 )
 SENTENCES = [
-    "dr müller's so-called café opened in 1733 and it served a naïve crowd of sailors from the u s coast",
+    "dr müller's so-called café opened in 1733 and it served a naïve crowd of sailors "
+    "from the u s coast",
     "don't go she said the tide was turning and the price was 3.50 a cup",
     "was it worth it",
     "nobody in the well-known harbour town could say so",

@@ -76,7 +76,7 @@ def test_lexical_access_survives_noise(real_lexicon):
 
 
 def test_reading_in_time(brain, real_lexicon):
-    phrase = "weapons of _ destruction".split()
+    phrase = ["weapons", "of", "_", "destruction"]
     readings = brain.read(phrase)
     assert [reading.word for reading in readings] == ["weapons", "of", "destruction"]
     for reading, so_far in zip(readings, (["weapons", None, "_"], phrase[:3], phrase), strict=True):

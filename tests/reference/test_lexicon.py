@@ -73,8 +73,8 @@ def test_queries_change_nothing(lexicon, saved, tmp_path):
 def two_senses():
     rng = np.random.default_rng(0)
     topics = (
-        "court judge lawsuit plaintiff jury verdict".split(),
-        "shirt jacket trousers tie wool tailor".split(),
+        ["court", "judge", "lawsuit", "plaintiff", "jury", "verdict"],
+        ["shirt", "jacket", "trousers", "tie", "wool", "tailor"],
     )
     text = [
         [*rng.choice(topics[i % 3 == 0], 4, replace=False), *["suit"] * (i % 2)] for i in range(300)

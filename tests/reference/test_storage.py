@@ -62,7 +62,8 @@ def test_a_later_format_is_refused(lexicon, tmp_path, monkeypatch):
 )
 def test_a_failed_save_leaves_the_old_file(mishap, status, saved, tmp_path):
     (tmp_path / "old").write_bytes(b"the old file")
-    code = f"import os, resource, signal, sys, nengo_lexicon as nl\nlex = nl.Lexicon.load(sys.argv[1])\n{mishap}\nlex.save('old')"
+    code = "import os, resource, signal, sys, nengo_lexicon as nl\n"
+    code += f"lex = nl.Lexicon.load(sys.argv[1])\n{mishap}\nlex.save('old')"
     result = subprocess.run(
         [sys.executable, "-c", code, saved], cwd=tmp_path, capture_output=True, check=False
     )

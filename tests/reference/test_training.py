@@ -103,7 +103,7 @@ def test_every_encoding_retrieves(encoding, harbour):
     assert lex.decode("grey", 1)[0].word == "cat"
     assert lex.decode("wind", -1)[0].word == "north"
     assert lex.resonate("make _ while the sun")[0].word == "hay"
-    sentence = "make hay while the sun".split()
+    sentence = ["make", "hay", "while", "the", "sun"]
     probe = ORDERS[encoding](lex, sentence, 1, lambda w: lex.environment[lex.index(w)])
     assert lex.resonate("make _ while the sun")[0].score == pytest.approx(
         unit(probe) @ lex.vector("hay", "order"), abs=1e-5
@@ -159,9 +159,14 @@ def test_same_bytes_in_any_process_on_any_threads(speeches, tmp_path):
 
 
 def test_what_python_passes(harbour, lexicon):
-    assert set(nl.train(["make hay while the sun shines"] * 2, 16).words) == set(
-        "make hay while the sun shines".split()
-    )
+    assert set(nl.train(["make hay while the sun shines"] * 2, 16).words) == {
+        "make",
+        "hay",
+        "while",
+        "the",
+        "sun",
+        "shines",
+    }
     once = nl.train((sentence for sentence in harbour), 256, min_count=1)
     assert np.array_equal(once.memory(), lexicon.memory())
     assert nl.train([["New York", "a.b"], ["new york", "A.B"]], 16).words == ("a.b", "new york")
@@ -184,6 +189,7 @@ def test_word_limits_and_stop_words(harbour, lexicon, tmp_path):
         ([], {}, "empty"),
         (["one two"], {}, "min-count"),
         ([[1, 2]], {}, "strings"),
+        ("no/such.txt", {}, "cannot read"),
         (5, {}, "texts or token lists"),
         (["a a"], {"dimensions": 10**9}, "dimensions"),
         (["a a"], {"window": 0}, "window"),

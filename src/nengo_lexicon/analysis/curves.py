@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
-
 from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.agreement import compare, summarize
 from nengo_lexicon.analysis.experiment import Experiment, Rows, over_seeds
@@ -91,7 +90,7 @@ def _measure(text: Text, case: Mapping[str, Any]) -> Rows:
 
 
 def cases_of(run: Experiment, factors: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
-    """A case for each seed and each value of each factor, with the others as on the command line."""
+    """A case for each seed and value of each factor, with the others as on the command line."""
     base = {name: _FULL[name] if run.args.full else getattr(run.args, name) for name in _FULL}
     return [
         base | {"seed": run.args.seed + seed, "factor": factor, factor: value}
@@ -102,7 +101,7 @@ def cases_of(run: Experiment, factors: Mapping[str, Sequence[Any]]) -> list[dict
 
 
 def run_curves(run: Experiment, factors: Mapping[str, Sequence[Any]]) -> None:
-    """Sweep each of `factors` (names from `AXES`) over its values, and write the table and plot."""
+    """Sweep each of `factors` (see `AXES`) over its values, and write the table and plot."""
     rows = run.sweep(_measure, Text(list(run.corpus)), cases_of(run, factors))
     run.table("curves", over_seeds(rows, ["factor", "value", "task"], _MEASURES), rows)
     with run.figure("curves", len(factors), 2, 3.9) as axes:

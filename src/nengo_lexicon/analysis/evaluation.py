@@ -53,7 +53,9 @@ def spearman(model: Sequence[float] | Array, people: Sequence[float] | Array) ->
         )
     # Mean ranks, without the second that importing scipy.stats takes.
     ranks = [np.searchsorted(s := np.sort(x), x) + np.searchsorted(s, x, "right") for x in pairs]
-    return Score("Spearman's rho", float(np.corrcoef(ranks)[0, 1]), pairs.shape[1], len(model))
+    return Score(
+        "Spearman's rho", float(cosine(*(r - r.mean() for r in ranks))), pairs.shape[1], len(model)
+    )
 
 
 def score_ratings(lookup: Lookup, ratings: Sequence[Rating]) -> Score:

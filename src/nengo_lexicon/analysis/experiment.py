@@ -81,7 +81,7 @@ class Experiment:
         return train(self.corpus if corpus is None else corpus, **settings | changes)
 
     def held_out(self, count: int) -> tuple[list[list[str]], list[list[str]]]:
-        """The corpus's sentences as a part to train on, and up to `count` others drawn at random."""
+        """Sentences to train on, and up to `count` others drawn at random."""
         sentences = list(self.corpus)
         if len(sentences) < 10:
             raise InputError("the corpus needs ten sentences or more, so that some can be held out")
@@ -146,7 +146,8 @@ class Experiment:
 
 def _cell(value: Any) -> str:
     if isinstance(value, float | np.floating):
-        return "" if np.isnan(value) else f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+        number = float(value)
+        return "" if np.isnan(number) else format(number, ",.0f" if abs(number) >= 1000 else ".3g")
     if isinstance(value, int | np.integer) and not isinstance(value, bool):
         return f"{value:,}"
     return "" if value is None else str(value).replace("|", r"\|").replace("<", "&lt;")

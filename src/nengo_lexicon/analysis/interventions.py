@@ -7,7 +7,7 @@ import numpy as np
 
 
 class _CurrentNoise(nengo.Process):
-    """Gaussian noise, read from a random place in one long draw: drawing anew would cost more than the model."""
+    """Gaussian noise from a random place in one long draw, since drawing anew is slow."""
 
     def __init__(self, spread: float) -> None:
         super().__init__(default_size_in=0)
@@ -26,7 +26,7 @@ def add_noise(network: nengo.Network, spread: float) -> None:
 
 
 def silence(network: nengo.Network, share: float, seed: int = 0) -> None:
-    """Silence a random `share` of the neurons of a network of banks. The weights are not refitted."""
+    """Silence a random `share` of the neurons in a network of banks, with no refitting."""
     rng = np.random.default_rng(seed)
     for ensemble in network.all_ensembles:
         ensemble.bias = np.where(rng.random(ensemble.n_neurons) < share, -1e9, ensemble.bias)

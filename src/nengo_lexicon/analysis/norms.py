@@ -10,7 +10,9 @@ from nengo_lexicon.system import PathLike
 
 _SCORE = re.compile(r"score|rating|sim|related|mean|human")
 _WORD = re.compile(r"(word|w|term|item)[12ab]")
+_MISSING = re.compile(r"(?i)(nan?|n/a|null|none|-?inf(inity)?|[-?.]+)$|#")
 _PROMPT = re.compile(r"(word|question|probe|target|item|stem|prompt|cue)(word)?")
+_CHOICE = re.compile(r"choice|option|distractor|foil|alternative|[a-h]$")
 _ANSWER = re.compile(r"(correct|right)?(answer|correct|key|synonym|solution)")
 
 
@@ -38,6 +40,8 @@ def read_norms(
     `column` names the ratings, by heading or counting from 1, if several columns could.
     """
     rows = read_table(path, encoding)
+    if all(map(_is_heading, rows)):
+        raise InputError(f"{path} has a heading but no ratings")
     width = len(rows[0].cells)
     numeric = [
         i
@@ -45,10 +49,9 @@ def read_norms(
         if 2 * sum(number(r.cells[i]) is not None for r in rows) >= len(rows)
     ]
     texts = [i for i in range(width) if i not in numeric]
-    for place, row in enumerate(rows[:20]):
+    for place, row in enumerate(rows[:20] if len(texts) > 2 and column is None else []):
         if any(map(_ANSWER.fullmatch, _names(row))) and any(map(_PROMPT.fullmatch, _names(row))):
-            if len(texts) > 2 and column is None:
-                return _questions(path, rows[place + 1 :], _names(row), texts)
+            return _questions(path, rows[place + 1 :], _names(row), texts)
     if len(texts) >= 3 and numeric in ([], [0]) and column is None:
         if (
             any(number(row.cells[i]) is not None for row in rows for i in texts[2:])
@@ -56,7 +59,7 @@ def read_norms(
         ):
             raise InputError(f"{path}: most of the ratings are missing or are not numbers")
         headed = any(map(_PROMPT.fullmatch, _names(rows[0]))) and any(
-            re.match(r"choice|option|distractor|[a-d]$", name) for name in _names(rows[0])
+            _CHOICE.match(name) for name in _names(rows[0])
         )
         return _questions(path, rows[headed:], [], texts)
     if len(texts) < 2 or not numeric:
@@ -68,12 +71,19 @@ def _names(row: Row) -> list[str]:
     return [re.sub(r"[\W_]", "", fold(cell)) for cell in row.cells]
 
 
+def _is_heading(row: Row) -> bool:
+    return sum(bool(_WORD.fullmatch(name)) for name in _names(row)) == 2
+
+
 def _ratings(
     path: PathLike, rows: list[Row], texts: list[int], numeric: list[int], column: str | None
 ) -> list[Rating]:
     start = next(i for i, r in enumerate(rows) if number(r.cells[numeric[-1]]) is not None)
-    # A row with two words but no rating is a gap in the data, unless it is the first.
-    heading = next((r for r in reversed(rows[:start]) if r.cells[numeric[-1]]), None)
+    # Only one row above the first rating is the heading: any other is a title, or a bad rating.
+    above = [
+        r for r in rows[:start] if r.cells[numeric[-1]] and not _MISSING.match(r.cells[numeric[-1]])
+    ]
+    heading = next((r for r in above if _is_heading(r)), above[0] if above else None)
     names = _names(heading) if heading else [""] * len(rows[0].cells)
     if column is not None:
         (wanted,) = _names(Row(0, [str(column)]))
@@ -101,16 +111,18 @@ def _ratings(
 def _questions(
     path: PathLike, rows: list[Row], names: list[str], texts: list[int]
 ) -> list[Question]:
-    """With no heading for it, the answer is the second cell, or a last cell that repeats a choice."""
+    """With no heading, the answer is the second cell, or a last cell that names a choice."""
     prompt = next((i for i in texts if names and _PROMPT.fullmatch(names[i])), texts[0])
     key = next((i for i, name in enumerate(names) if _ANSWER.fullmatch(name)), None)
     if key is None:
         last = [(fold(r.cells[texts[-1]]), [fold(r.cells[i]) for i in texts[1:-1]]) for r in rows]
         key = texts[-1] if all(a in others or len(a) == 1 for a, others in last) else texts[1]
+    columns = [i for i in texts if i not in (prompt, key)]
+    columns = [i for i in columns if names and _CHOICE.match(names[i])] or columns
     questions = []
     for line, cells in rows:
         answer = fold(cells[key])
-        choices = [fold(cells[i]) for i in texts if i not in (prompt, key) and cells[i]]
+        choices = [fold(cells[i]) for i in columns if cells[i]]
         if answer not in choices and re.fullmatch("[a-h1-9]", answer):
             place = int(answer) - 1 if answer.isdigit() else ord(answer) - ord("a")
             answer = choices[place] if place < len(choices) else ""

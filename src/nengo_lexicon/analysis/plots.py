@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from nengo_lexicon.analysis.agreement import Comparison, Estimate
 from nengo_lexicon.models import Trace
-from nengo_lexicon.reference.ranking import Matches
+from nengo_lexicon.reference.ranking import Match, Matches
 
 #: Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
@@ -85,11 +85,11 @@ def plot_agreement(summaries: Mapping[str, Mapping[str, Any]], ax: Axes | None =
 
 def plot_race(
     trace: Trace,
-    ideal: Matches = Matches(),
+    ideal: Sequence[Match] = (),
     ax: Axes | None = None,
-    words: Sequence[str] = (),  # noqa: B008
+    words: Sequence[str] = (),
 ) -> Axes:
-    """The scores of `words` (by default, the spiking top five) over time, with their ideal levels."""
+    """The scores of `words` (by default, the spiking top five) over time, and the ideal ones."""
     ax = axes(ax)
     words = words or [match.word for match in trace.matches()]
     times, scores = trace.race(words)
@@ -109,7 +109,7 @@ def plot_race(
 
 
 def plot_raster(trace: Trace, ax: Axes | None = None) -> Axes:
-    """Spikes of a sample of each input population, and of the clean-up's best words, best on top."""
+    """Spikes of a sample of each input population, and of the clean-up's best words."""
     ax = axes(ax)
     groups = {name: trace.spike_times(name) for name in trace.spikes}
     best = trace.matches(_RASTER_WORDS)
@@ -117,7 +117,7 @@ def plot_raster(trace: Trace, ax: Axes | None = None) -> Axes:
     start, middles = 0, []
     for i, trains in enumerate(groups.values()):
         if trains:
-            rows = start + np.arange(len(trains))
+            rows = range(start, start + len(trains))
             color = COLORS[i % len(COLORS)]
             ax.eventplot([1000 * t for t in trains], lineoffsets=rows, colors=color, linewidths=0.6)
         middles.append(start + len(trains) / 2)
@@ -135,7 +135,7 @@ def plot_lines(
     ax: Axes | None = None,
     log: bool = False,
 ) -> Axes:
-    """A line for each `series`: the mean of `y` at each `x`, in a band from the least to the most."""
+    """A line for each `series`: the mean of `y` at each `x`, in a band from least to most."""
     ax = axes(ax)
     for color, name in zip(itertools.cycle(COLORS), dict.fromkeys(row[series] for row in rows)):
         places = sorted({row[x] for row in rows if row[series] == name})

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -27,7 +28,7 @@ class Row(NamedTuple):
 
 def number(cell: str) -> float | None:
     """The value of a cell, with a decimal point or comma; None if it is not a number."""
-    cell = cell.replace("−", "-")
+    cell = unicodedata.normalize("NFKC", cell).replace("−", "-")
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 
@@ -38,7 +39,7 @@ def read_table(path: PathLike, encoding: str | None = None) -> list[Row]:
     def split(separator: str) -> list[Row]:
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         rows = [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-        return [row for row in rows if any(row.cells) and not row.cells[0].startswith("#")]
+        return [row for row in rows if any(row.cells) and not row.cells[0].startswith(("#", "```"))]
 
     def filled(row: Row) -> int:
         return sum(map(bool, row.cells))

@@ -86,9 +86,9 @@ class Packing:
         stored = outputs_at[tile[i]] + outputs.rank * LANES + lane[i]
         stored[taps] = outputs_at[-1] + np.arange(len(taps))
         stored, first = np.unique(stored, return_index=True)
-        scale = np.where(outputs.shared, 1, outputs.weight)[first]
+        factors = np.where(outputs.shared, 1, outputs.weight)[first]
         shape = readers.shape[1], outputs_at[-1] + len(taps)
-        self.outputs = sparse.coo_array((scale, (outputs.signal[first], stored)), shape=shape)
+        self.outputs = sparse.coo_array((factors, (outputs.signal[first], stored)), shape=shape)
 
         weights, weights_at = _without_repeats(weights, weights_at)
         starts = weights_at, state_at, inputs_at, outputs_at, feeds_at, taps_at

@@ -13,6 +13,7 @@ import numpy as np
 from nengo.builder.probe import SimProbe
 from nengo.builder.processes import SimProcess
 from nengo.exceptions import SimulationError, SimulatorClosed
+from nengo.simulator import SimulationData
 from nengo.utils.progress import Progress, ProgressTracker
 from threadpoolctl import ThreadpoolController
 
@@ -37,6 +38,33 @@ _WORTH_HELPING = 1e-5
 _blas = functools.cache(ThreadpoolController)
 
 
+class _InStep(threading.local):
+    """Whether this thread is running parts of the model ahead of others."""
+
+    ahead = False
+
+    def check(self, name: str) -> None:
+        if self.ahead:
+            raise SimulationError(
+                f"A Node read sim.{name} while parts of the model were running ahead; "
+                "call sim.step() in a loop in place of sim.run()."
+            )
+
+
+class _CheckedData(SimulationData):
+    def __init__(self, raw: Any, in_step: _InStep) -> None:
+        super().__init__(raw)
+        self._in_step = in_step
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, nengo.Probe):
+            self._in_step.check("data")
+        return super().__getitem__(key)
+
+    def __reduce__(self) -> Any:
+        return SimulationData, (self.raw,)
+
+
 # Not `nengo.Simulator`: Nengo GUI swaps that name for a stub while a script imports this module.
 class Simulator(nengo.simulator.Simulator):
     """Simulates any `nengo.Network` as `nengo.Simulator` does, with compiled float32 kernels.
@@ -46,9 +74,11 @@ class Simulator(nengo.simulator.Simulator):
     The parameters and methods are those of `nengo.Simulator`.
     """
 
+    closed = True
+    seed: int
+    _signals: Any
     _program: Program | None = None
     _pickled_order: list[Any] | None = None
-    _ahead: int | None = None  # The thread that is running parts of the model ahead of others.
 
     def __init__(
         self,
@@ -59,11 +89,12 @@ class Simulator(nengo.simulator.Simulator):
         progress_bar: Any = True,
         optimize: bool = True,
     ) -> None:
-        self._follow_optimizer = optimize
+        self._follow_optimizer, self._in_step = optimize, _InStep()
         self._threads = cores()
         self._pool = ThreadPoolExecutor(self._threads)
         super().__init__(network, dt, seed, model, progress_bar, optimize=False)
         self.optimize = optimize
+        self.data = _CheckedData(self._sim_data, self._in_step)
 
     def _compile(self) -> Program:
         if self._pickled_order is not None:
@@ -154,7 +185,8 @@ class Simulator(nengo.simulator.Simulator):
             raise SimulationError("The last run stopped part-way through; call reset() first.")
         before = self._n_steps
         self._values[:steps, 0] = 1
-        self._ahead = threading.get_ident() if steps > 1 and len(self._phases) > 1 else None
+        if steps > 1 and (len(self._phases) > 1 or self._read_later):
+            self._in_step.ahead = True
         try:
             with self._one_blas_thread(steps), np.errstate(invalid="raise", divide="ignore"):
                 self._run_phases(self._phases, before, steps)
@@ -164,7 +196,7 @@ class Simulator(nengo.simulator.Simulator):
                 del self._sim_data[probe][len(self.trange(sample_every=probe.sample_every)) :]
             raise
         finally:
-            self._ahead = None
+            self._in_step.ahead = False
 
     def _run_phases(self, phases: list[Any], before: int, steps: int) -> None:
         try:
@@ -193,7 +225,7 @@ class Simulator(nengo.simulator.Simulator):
         return nullcontext()
 
     def _run_loop(self, items: list[Any], before: int, steps: int) -> None:
-        helped, helpers = self._helpers(items) if steps > 1 else (None, nullcontext())
+        helped, helpers = self._helpers(items, steps)
         with helpers:
             for t in range(steps):
                 self._set_clock(before + t + 1)
@@ -201,12 +233,14 @@ class Simulator(nengo.simulator.Simulator):
                     if not isinstance(item, Stage):
                         item(self._values[t])
                     elif item is helped:
-                        item.run(self._values, t, t + 1, 0, 1)
+                        helped.run(self._values, t, t + 1, 0, 1)
                     else:
                         self._run_stage(item, t, t + 1)
 
-    def _helpers(self, items: list[Any]) -> tuple[Any, AbstractContextManager[None]]:
+    def _helpers(self, items: list[Any], steps: int) -> tuple[Any, AbstractContextManager[None]]:
         """Spinning threads for a loop's neurons, if those are most of the loop's work."""
+        if steps == 1:
+            return None, nullcontext()
         costs = [item.cost if isinstance(item, Stage) else np.inf for item in items]
         largest = items[int(np.argmax(costs))]
         if isinstance(largest, Population) and 2 * largest.cost > sum(costs):
@@ -249,27 +283,10 @@ class Simulator(nengo.simulator.Simulator):
     def _is_sampled(self, probe: nengo.Probe, step: Any) -> Any:
         return probe.sample_every is None or step % (probe.sample_every / self.dt) < 1
 
-    def _check_in_step(self, name: str) -> None:
-        if self._ahead == threading.get_ident():
-            raise SimulationError(
-                f"A Node read sim.{name} while parts of the model were running ahead; "
-                "call sim.step() in a loop in place of sim.run()."
-            )
-
-    @property
-    def data(self) -> Any:
-        """Probe data and build results, by object."""
-        self._check_in_step("data")
-        return self._data
-
-    @data.setter
-    def data(self, value: Any) -> None:
-        self._data = value
-
     @property
     def signals(self) -> Any:
         """The signals that are not compiled, such as learned weights."""
-        self._check_in_step("signals")
+        self._in_step.check("signals")
         return self._signals
 
     @signals.setter

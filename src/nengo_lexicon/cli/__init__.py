@@ -1,5 +1,6 @@
 """The ``nengo-lexicon`` command: argument parsing and printing."""
 
+import io
 import logging
 import sys
 from collections.abc import Sequence
@@ -44,6 +45,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command. A user's mistake is one line on standard error, and exit status 2."""
     log, notes = logging.getLogger("nengo_lexicon"), _Notes()
     level = log.level
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # For words that a terminal lacks.
     log.addHandler(notes)
     log.setLevel(logging.INFO)
     try:

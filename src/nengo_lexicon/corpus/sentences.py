@@ -43,7 +43,7 @@ def is_wrapped(sample: str) -> bool:
 
 
 class SentenceReader:
-    """One text, to be read once, as blocks of whole sentences: a line each, with spaces between words.
+    """One text, read once, as blocks of whole sentences: a line each, with spaces between words.
 
     Attributes
     ----------

@@ -4,6 +4,7 @@ import importlib.util
 import io
 import logging
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -24,6 +25,9 @@ _LAYOUT_NOTES = {
     "lines": "line ends close sentences in %d of %d files (--layout prose overrides this)",
     "prose": "line ends are only wraps in %d of %d files (--layout lines overrides this)",
 }
+
+
+_FILE_NAME = re.compile(r"\S{1,255}\.(?:txt|text|md|gz|bz2|xz|conllu)|\S{1,255}/")
 
 
 class _Source(NamedTuple):
@@ -137,7 +141,7 @@ def pieces_of(source: Any) -> Iterator[Any]:
     Text comes out tokenised, as strings with a sentence to a line. Token lists
     and trees pass as they are.
     """
-    if isinstance(source, str) and len(source) < 256 and os.path.exists(source):  # noqa: PTH110
+    if isinstance(source, str) and (_FILE_NAME.fullmatch(source) or os.path.exists(source)):  # noqa: PTH110
         source = Path(source)
     if isinstance(source, str | os.PathLike | Corpus | io.TextIOBase):
         source = [source]
@@ -146,6 +150,10 @@ def pieces_of(source: Any) -> Iterator[Any]:
     for item in source:
         if isinstance(item, list):
             yield item
+        elif isinstance(item, str) and _FILE_NAME.fullmatch(item) and os.path.isfile(item):  # noqa: PTH113
+            raise InputError(
+                f"{item!r} is a file, not a text: pass it to read_corpus, or as a Path"
+            )
         elif isinstance(item, str | io.TextIOBase):
             yield from _read(SentenceReader(item), "a text")  # type: ignore[arg-type]
         elif isinstance(item, os.PathLike | Corpus):

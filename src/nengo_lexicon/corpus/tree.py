@@ -50,7 +50,7 @@ class Tree:
         order, pending = [], [list(heads).index(-1)]
         while pending:
             order.append(node := pending.pop())
-            pending += reversed(sorted(children[node], key=labels.__getitem__))
+            pending += sorted(children[node], key=labels.__getitem__)[::-1]
         place = {node: i for i, node in enumerate(order)} | {-1: -1}
         return cls(
             tuple(fold(words[node]) for node in order),

@@ -1,4 +1,4 @@
-"""Displays and layouts for Nengo GUI. The scripts in ``models/`` and ``networks/`` call `script`."""
+"""Displays and layouts for Nengo GUI. The top-level scripts call `script`."""
 
 SCENES = ("resonance", "decoding", "learning", "sentences", "binding", "summation", "cleanup")
 

@@ -90,7 +90,7 @@ class Panel:
             self._nengo_html_ = (
                 f'<div class="lexicon-{state}" style="font: 15px sans-serif; padding: 4px 8px">'
                 f'<b>{html.escape(self._plan.title)}</b> <i style="color: #777">{state}</i>{body}'
-                f'<div class="lexicon-message" style="color: #b04a00">{html.escape(self._message)}</div></div>'
+                f'<div style="color: #b04a00">{html.escape(self._message)}</div></div>'
             )
         return self._lines
 
@@ -110,14 +110,16 @@ class Panel:
                 fillvalue=("", ""),
             )
         )
-        heading = '<tr><th width="38%">spiking</th><th width="12%"></th><th width="38%">reference</th><th></th></tr>'
+        sides = (f'<th width="38%">{side}</th><th></th>' for side in ("spiking", "reference"))
+        heading = f"<tr>{''.join(sides)}</tr>"
         return f'<table width="100%">{heading}{"".join(rows)}</table>'
 
     def _likeness(self) -> str:
         ideal = np.asarray(self._plan.ideal)
         self._lines[:] = algebra.cosine(self._mean, ideal)
         return (
-            f'<p>cosine to the reference: <span class="lexicon-cosine">{self._lines[0]:.3f}</span><br>'
+            "<p>cosine to the reference: "
+            f'<span class="lexicon-cosine">{self._lines[0]:.3f}</span><br>'
             f"length: {algebra.length(self._mean):.2f} in spikes, "
             f"{algebra.length(ideal):.2f} in the reference</p>"
         )

@@ -88,7 +88,7 @@ class WordRaster(_View, components.Raster):
         cleanup = panel.scene.result
         super().__init__(cleanup.items.ensemble)
         self._panel, self.name = panel, name
-        self.obj = self.obj[:: cleanup.tuning.gain.size]
+        self.obj = cleanup.items.ensemble.neurons[:: cleanup.tuning.gain.size]
         self.max_neurons = self.obj.size_out
 
     def gather_data(self, t: float, x: Any) -> None:

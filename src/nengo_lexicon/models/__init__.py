@@ -17,8 +17,8 @@ __all__ = [
     "Reading",
     "Resonance",
     "SpikingLexicon",
-    "SpikingSettings",
     "SpikingSentences",
+    "SpikingSettings",
     "Trace",
     "train_spiking",
 ]

@@ -22,8 +22,8 @@ from nengo_lexicon.networks import CircularConvolution, Cleanup, VectorState
 from nengo_lexicon.networks.bank import SYNAPSE, VectorNetwork, transform
 from nengo_lexicon.reference.lexicon import Lexicon
 from nengo_lexicon.reference.ranking import Matches
-from nengo_lexicon.reference.sentences.compression import TreeEncoder, compose
 from nengo_lexicon.reference.sentences import DECAY
+from nengo_lexicon.reference.sentences.compression import TreeEncoder, compose
 from nengo_lexicon.reference.sentences.similarity import Sentence, label
 from nengo_lexicon.reference.sentences.words import report_unknown
 

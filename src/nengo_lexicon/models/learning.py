@@ -133,7 +133,7 @@ class Learning(VectorNetwork):
         return Sums(context, order, PairCounts.empty(len(order)))
 
     def occurrence(self, sentence: Array, place: int) -> list[Segment]:
-        """The stimulus for the word at `place` in `sentence`, a list of rows: only words and positions."""
+        """The stimulus for the word at `place` in `sentence` (rows): only words and positions."""
         encoder, n_words = self.encoder, len(self.encoder.columns)
         shown = {}
         for k in encoder.encoding.settings.offsets:
@@ -205,7 +205,7 @@ def train_spiking(
             sim = simulator(network, dt=DT, progress_bar=False)
         with sim:
             for sentence in progress(list(_sentences(batches)), "Learning", unit=" sentences"):
-                places = np.flatnonzero(sentence >= 0)
+                places = np.flatnonzero(sentence >= 0).tolist()
                 sim.run_steps(player.play(s for i in places for s in model.occurrence(sentence, i)))
                 if on_sentence:
                     on_sentence(model.memories(sim))

@@ -81,7 +81,7 @@ class SpikingLexicon:
         return self._answer(top, "resonate", phrase, space)
 
     def complete(self, phrase: Phrase, top: int = 5, exclude: Words = ()) -> Matches:
-        """As `Lexicon.complete`. Each different `exclude` builds its own network."""
+        """As `Lexicon.complete`. A change of `exclude` builds the network anew."""
         return self._answer(top, "complete", phrase, exclude)
 
     def read(self, phrase: Phrase, top: int = 5, space: str = "order") -> list[Reading]:
@@ -105,8 +105,10 @@ class SpikingLexicon:
         if self._closed:
             raise LexiconError("this SpikingLexicon is closed")
         if (model, variant) not in self._sessions:
+            for key in [key for key in self._sessions if key[0] is model is Completion]:
+                self._sessions.pop(key).simulator.close()
             self._sessions[model, variant] = Session(
-                lambda: model(self.lexicon, variant, self.settings, output=False),  # type: ignore[call-arg, arg-type]
+                lambda: model(self.lexicon, variant, self.settings, output=False),
                 self.seed,
                 self._simulator,
                 self._prepare,

@@ -60,7 +60,7 @@ class Trace:
         return DT * np.arange(1, len(self.activity) + 1)
 
     def mean(self, signal: Array, end: float | None = None, span: float | None = None) -> Array:
-        """The tapered mean of `signal` over `span` seconds up to `end`; by default, the answer's."""
+        """The tapered mean of `signal` over `span` seconds up to `end` (the answer's)."""
         stop = len(signal) if end is None else steps_in(end)
         rows = signal[max(0, stop - steps_in(span or self.read_time)) : stop]
         # Not `@`: BLAS threads would go on spinning, and slow the next query down.

@@ -79,7 +79,7 @@ class Bank(nengo.Network):
         return sparse.csr_array((values, np.arange(len(values)), starts))
 
     def add_output(self, decoders: Array, label: str = "output") -> nengo.Node:
-        """A node (size,) with each population's spikes, weighted by `decoders` (pool, n_neurons)."""
+        """A node (size,) of each population's spikes, weighted by `decoders` (pool, n)."""
         with self:
             output = nengo.Node(size_in=self.n_populations, label=label)
             decode = transform(self._weights(decoders))

@@ -151,7 +151,7 @@ class Recall(_Memory):
         super().__init__(keys, vocab, **kwargs)
         threshold = np.tanh(_CHANCE_MATCH / np.sqrt(self.dimensions))
         with self:
-            # Steep enough to saturate just past the threshold, and unlike enough not to synchronise.
+            # Steep enough to saturate just past the threshold; unlike, so as not to synchronise.
             scales = np.geomspace(0.0005, 0.003, check_integer("n_neurons", n_neurons, 1))
             self._add_items(keys, tuning.rising(np.full(n_neurons, threshold), scales), True)
             rate = self.tuning.rates(np.ones(1)).sum()

@@ -61,7 +61,7 @@ class Normalization(VectorNetwork):
                 lambda x: np.minimum(1, shortest / longest / np.sqrt(x)), points
             )
 
-            # Both factors are scaled to about 1: the elements to their spread, the gain to its most.
+            # Both factors are scaled to about 1: elements by their spread, the gain by its most.
             product = Product(size, n_neurons, radius=_SPREADS + 0.5, label="product")
             scale = np.sqrt(size) / longest
             nengo.Connection(self.input, product.input_a, transform=scale, synapse=None)

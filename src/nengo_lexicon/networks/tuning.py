@@ -74,7 +74,7 @@ class Tuning:
 
 
 def generator() -> np.random.Generator:
-    """Random numbers that follow from the seeds of the enclosing networks, and the place in them."""
+    """Random numbers that follow from the enclosing networks' seeds, and the place in them."""
     path = [(network.seed or 0, len(network.networks)) for network in nengo.Network.context]
     return np.random.default_rng(np.array(path, np.int64).ravel() % 2**32)
 

@@ -11,7 +11,7 @@ The weights were fitted by maximum likelihood to held-out encyclopaedia, textboo
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -85,7 +85,11 @@ class Completer:
     def __init__(self, contents: Contents) -> None:
         self._contents = contents
         self._order = _Flattened(contents.sums.order)
-        self._keys = self._order, contents.environment, _Flattened(contents.sums.context)
+        self._keys: list[Any] = [
+            self._order,
+            contents.environment,
+            _Flattened(contents.sums.context),
+        ]
         counts = contents.counts / max(1.0, contents.n_tokens / _FITTED_TOKENS)
         # f: the log count, at 0 for 400 occurrences and at ±1 for twenty times more or fewer.
         self._frequency = ((np.log(counts) - 6) / 3).astype(np.float32)

@@ -176,7 +176,7 @@ class Lexicon:
         return rank(self.words, scores, top, without=self.rows(exclude))
 
     def to_vocabulary(self, words: Words, space: str = "environment") -> "WordVocabulary":
-        """A ``nengo_spa.Vocabulary`` of these words' unit vectors, with a way back from its keys."""
+        """A ``nengo_spa.Vocabulary`` of the words' unit vectors, with a way back from keys."""
         from nengo_lexicon.reference.vocabulary import WordVocabulary
 
         named = {self.words[self.index(word)]: self.vector(word, space) for word in listed(words)}

@@ -18,7 +18,7 @@ MAX_OCCURRENCES = 20_000
 
 
 class Sense(NamedTuple):
-    """A cluster of occurrences: its size, the words that mark it, and its most typical sentences."""
+    """A cluster of occurrences: its size, the words that mark it, and typical sentences."""
 
     occurrences: int
     words: list[str]

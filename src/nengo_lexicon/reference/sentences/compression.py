@@ -68,12 +68,12 @@ class TreeEncoder:
     def words(self, words: Sequence[str]) -> Array:
         """Unit vectors (words, D). An unknown word gets a random one of its own."""
         known = unit_vectors(self.lexicon, words, self.space).astype(np.float32) @ self._spread
-        for row in np.flatnonzero(~known.any(axis=1)):
+        for row in np.flatnonzero(~known.any(axis=1)).tolist():
             known[row] = vectors.gaussian([words[row]], self.dimensions, self.seed, "unknown")[0]
         return algebra.normalize(known.astype(np.float64))
 
     def mark(self, relation: str, k: int) -> tuple[Array, Array]:
-        """The signed permutation ``P[r, k]``, as `order` and `signs`: ``P x = signs * x[order]``."""
+        """``P[r, k]``, as `order` and `signs`: ``P x = signs * x[order]``."""
         if (name := f"{k} {relation}") not in self._marks:
             size = [name], self.dimensions, self.seed
             signs = np.where(vectors.gaussian(*size, "signs")[0] < 0, -1.0, 1.0)

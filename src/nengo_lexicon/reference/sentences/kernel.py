@@ -76,7 +76,7 @@ def _fill(a: _Forest, b: _Forest, cosines: Array, decay: float, spans: Array, ou
                             for k in range(n + 1):
                                 row[k] = 1
                             for c in range(a.groups[g], a.groups[g + 1]):
-                                # `added` is A[i, j] - A[i-1, j]: the same recurrence, with no cancellation.
+                                # `added` is A[i, j] - A[i-1, j], which avoids cancellation.
                                 added, diagonal = 0.0, 1.0
                                 for k in range(n):
                                     added += delta[a.children[c], b.children[first + k]] * diagonal

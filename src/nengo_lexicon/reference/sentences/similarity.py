@@ -12,8 +12,8 @@ from nengo_lexicon.corpus.treebanks import as_tree, is_brackets, parse_sentences
 from nengo_lexicon.errors import InputError, QueryError, check_choice
 from nengo_lexicon.reference.lexicon import Lexicon
 from nengo_lexicon.reference.ranking import Matches, rank
-from nengo_lexicon.reference.sentences.compression import TreeEncoder
 from nengo_lexicon.reference.sentences import DECAY, METHODS, SEARCH_METHODS
+from nengo_lexicon.reference.sentences.compression import TreeEncoder
 from nengo_lexicon.reference.sentences.kernel import gram_matrix
 from nengo_lexicon.reference.sentences.tensor import tensor_similarity
 from nengo_lexicon.reference.sentences.words import report_unknown, unit_vectors

@@ -42,7 +42,7 @@ def tensor_product(
 
 
 def tensor_similarity(lexicon: Lexicon, tree: Tree, other: Tree, space: str = "meaning") -> float:
-    """Equation 2: the inner product of two tensors is the product of their aligned words' cosines."""
+    """Equation 2: two tensors' inner product is the product of the aligned words' cosines."""
     if tree.shape != other.shape:
         raise TreeError(
             "the trees have different types, so their tensors cannot be compared; "
