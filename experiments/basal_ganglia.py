@@ -30,7 +30,7 @@ def build(lexicon, rules):
         with spa.ActionSelection():
             for _, answer, action in rules:
                 spa.ifmax(2 * spa.dot(decoding, words[words.key(answer)]), actions[action] >> motor)
-            spa.ifmax(0.3, spa.semantic_pointer.Zero(32) >> motor)
+            spa.ifmax(0.5, spa.semantic_pointer.Zero(32) >> motor)
         probe = nengo.Probe(motor.output, synapse=0.03)
 
     def taken(simulator):

@@ -5,6 +5,7 @@ The small corpus is --corpus (by default, the default corpus) and the large one
 alike. Commands are timed as whole processes, start-up included.
 """
 
+import logging
 import os
 import subprocess
 import sys
@@ -125,8 +126,8 @@ def features(text):
     )
     yield row(
         "evaluate",
-        lambda: nl.evaluate(lex, RATINGS),
-        ["evaluate", RATINGS],
+        lambda: nl.evaluate(lex, RATINGS, "order"),
+        ["evaluate", RATINGS, "--space", "order"],
         "gensim evaluate_word_pairs",
         lambda: peer.evaluate_word_pairs(RATINGS),
         f"v.evaluate_word_pairs({RATINGS!r})",
@@ -188,6 +189,7 @@ with (
     Experiment(__file__, __doc__, max_words=19000, large=None) as run,
     tempfile.TemporaryDirectory() as folder,
 ):
+    logging.getLogger("nengo_lexicon").setLevel(logging.ERROR)
     run.out, rows = run.out.resolve(), []
     small, large = (
         Path(folder, "small.txt"),

@@ -13,7 +13,7 @@ import numpy as np
 
 import nengo_lexicon as nl
 from nengo_lexicon.analysis import plots
-from nengo_lexicon.analysis.evaluation import lookup_in, similarity, spearman
+from nengo_lexicon.analysis.evaluation import lookup_in, similarities, spearman
 from nengo_lexicon.analysis.experiment import Experiment
 from nengo_lexicon.corpus.files import read_text
 
@@ -32,9 +32,10 @@ def typicality(lookup):
     for category, members in itertools.groupby(
         records(run.args.typicality), lambda r: r["category"]
     ):
-        pairs = [(similarity(lookup, r["item"], category), -float(r["rating"])) for r in members]
-        if sum(not np.isnan(cosine) for cosine, _ in pairs) >= 5:
-            scores.append(spearman(*zip(*pairs, strict=True)))
+        items, ratings = zip(*((r["item"], -float(r["rating"])) for r in members), strict=True)
+        cosines = similarities(lookup, [(item, category) for item in items])
+        if np.isfinite(cosines).sum() >= 5:
+            scores.append(spearman(cosines, ratings))
     if not scores:
         return {}
     return {
@@ -51,13 +52,11 @@ def priming(lookup):
         if run.args.unrelated
         else {}
     )
-    gains = np.array(
-        [
-            similarity(lookup, r["TargetWord"], r["Prime"])
-            - similarity(lookup, r["TargetWord"], others.get(r["TargetWord"], previous["Prime"]))
-            for r, previous in zip(related, related[-1:] + related, strict=False)
-        ]
-    )
+    pairs = [(row["TargetWord"], row["Prime"]) for row in related]
+    controls = [
+        (target, others.get(target, pairs[i - 1][1])) for i, (target, _) in enumerate(pairs)
+    ]
+    gains = similarities(lookup, pairs) - similarities(lookup, controls)
     covered = gains[~np.isnan(gains)]
     result = (
         {"related is nearer": np.mean(covered > 0), "primes": len(covered)} if len(covered) else {}

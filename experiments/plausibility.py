@@ -147,7 +147,7 @@ with Experiment(__file__, __doc__, queries=20) as run:
             {
                 "model": f"{encoding}: {task}",
                 "convolutions": convolutions,
-                "neurons": neurons,
+                "neurons (thousands)": neurons / 1e3,
                 "synapses (billions)": synapses / 1e9,
                 "spikes (millions)": spikes / 1e6,
                 "latency (ms)": latency,

@@ -10,7 +10,7 @@ from distributed import LocalCluster
 
 import nengo_lexicon as nl
 
-CURVE = "--queries 2 --seeds 1 --max-words 50"
+CURVE = "--queries 2 --seeds 1 --max-words 500"
 SCRIPTS = {
     "agreement": "--queries 2 --tasks decoding resonance noisy neighbors",
     "compare": "--queries 2",
@@ -70,7 +70,7 @@ def test_a_sweep_resumes_and_gives_the_same_on_a_cluster(run, monkeypatch):
 def test_a_basal_ganglia_acts_on_the_answer(simulator, root, harbour):
     build = runpy.run_path(root / "experiments" / "basal_ganglia.py")["build"]
     rules = [("cat", "grey", "STROKE"), ("wind", "north", "SAIL"), ("bread", "oven", "BAKE")]
-    model, taken = build(nl.train(harbour, 128), rules)
+    model, taken = build(nl.train(harbour, 512), rules)
     with simulator(model, progress_bar=False) as sim:
         sim.run(0.9)
     assert taken(sim) == ["STROKE", "SAIL", None]  # "oven" does not come before "bread".

@@ -11,8 +11,8 @@ from nengo_lexicon.reference.sentences import kernel
 
 WORDS = ["dog", "cat", "baker", "sailors", "bread", "chases", "sells", "zebra"]
 BITES, BITTEN = (
-    nl.Tree.parse("chases(subj dog, obj cat)"),
-    nl.Tree.parse("chases(subj cat, obj dog)"),
+    nl.Tree.parse("chases(subj dog, obj bread)"),
+    nl.Tree.parse("chases(subj bread, obj dog)"),
 )
 
 

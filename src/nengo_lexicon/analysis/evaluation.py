@@ -1,11 +1,12 @@
 """Scoring word vectors against human judgements, and completions against held-out text."""
 
-from collections.abc import Callable, Collection, Sequence
+import functools
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from nengo_lexicon.algebra import Array, cosine
+from nengo_lexicon.algebra import Array, cosine, length
 from nengo_lexicon.analysis.norms import Question, Rating, read_norms
 from nengo_lexicon.errors import InputError
 from nengo_lexicon.reference.lexicon import Lexicon
@@ -32,15 +33,23 @@ class Score(NamedTuple):
 def lookup_in(lexicon: Lexicon, space: str) -> Lookup:
     """Finds words' vectors in one space of a lexicon."""
     table = lexicon.vectors(space)
-    return lambda w: (
-        None if (row := lexicon.find(w)) is None or not table[row].any() else table[row]
-    )
+
+    @functools.cache
+    def lookup(word: str) -> Array | None:
+        return None if (row := lexicon.find(word)) is None or not table[row].any() else table[row]
+
+    return lookup
 
 
-def similarity(lookup: Lookup, first: str, second: str) -> float:
-    """The cosine of two words; NaN unless both have vectors."""
-    a, b = lookup(first), lookup(second)
-    return np.nan if a is None or b is None else float(cosine(a, b))
+def similarities(lookup: Lookup, pairs: Iterable[Sequence[Any]]) -> Array:
+    """The cosine of the two words that each pair starts with; NaN unless both have vectors."""
+    found = [(lookup(pair[0]), lookup(pair[1])) for pair in pairs]
+    covered = [i for i, (a, b) in enumerate(found) if a is not None and b is not None]
+    cosines = np.full(len(found), np.nan)
+    if covered:
+        a, b = np.array([found[i] for i in covered]).swapaxes(0, 1)
+        cosines[covered] = np.vecdot(a, b) / (length(a) * length(b)).clip(1e-30)
+    return cosines
 
 
 def spearman(model: Sequence[float] | Array, people: Sequence[float] | Array) -> Score:
@@ -60,12 +69,14 @@ def spearman(model: Sequence[float] | Array, people: Sequence[float] | Array) ->
 
 def score_ratings(lookup: Lookup, ratings: Sequence[Rating]) -> Score:
     """How well cosines rank the pairs as people do."""
-    return spearman([similarity(lookup, a, b) for a, b, _ in ratings], [r.score for r in ratings])
+    return spearman(similarities(lookup, ratings), [r.score for r in ratings])
 
 
 def score_questions(lookup: Lookup, questions: Sequence[Question]) -> Score:
     """How often the answer is the nearest choice."""
-    cosines = ([similarity(lookup, q.word, c) for c in (q.answer, *q.others)] for q in questions)
+    cosines = (
+        similarities(lookup, [(q.word, c) for c in (q.answer, *q.others)]) for q in questions
+    )
     right = [
         answer > max(others) for answer, *others in cosines if not np.isnan([answer, *others]).any()
     ]

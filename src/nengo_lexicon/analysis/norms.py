@@ -8,6 +8,7 @@ from nengo_lexicon.corpus.tokens import fold
 from nengo_lexicon.errors import InputError
 from nengo_lexicon.system import PathLike
 
+_SAMPLE_ROWS = 50
 _SCORE = re.compile(r"score|rating|sim|related|mean|human")
 _WORD = re.compile(r"(word|w|term|item)[12ab]")
 _MISSING = re.compile(r"(?i)(nan?|n/a|null|none|-?inf(inity)?|[-?.]+)$|#")
@@ -43,10 +44,9 @@ def read_norms(
     if all(map(_is_heading, rows)):
         raise InputError(f"{path} has a heading but no ratings")
     width = len(rows[0].cells)
+    columns = zip(*(row.cells for row in rows[:_SAMPLE_ROWS]), strict=True)
     numeric = [
-        i
-        for i in range(width)
-        if 2 * sum(number(r.cells[i]) is not None for r in rows) >= len(rows)
+        i for i, cells in enumerate(columns) if 2 * [*map(number, cells)].count(None) <= len(cells)
     ]
     texts = [i for i in range(width) if i not in numeric]
     for place, row in enumerate(rows[:20] if len(texts) > 2 and column is None else []):
@@ -68,7 +68,7 @@ def read_norms(
 
 
 def _names(row: Row) -> list[str]:
-    return [re.sub(r"[\W_]", "", fold(cell)) for cell in row.cells]
+    return ["".join(filter(str.isalnum, fold(cell))) for cell in row.cells]
 
 
 def _is_heading(row: Row) -> bool:

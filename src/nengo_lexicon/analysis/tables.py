@@ -2,10 +2,10 @@
 
 import csv
 import io
+import itertools
 import json
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +16,7 @@ from nengo_lexicon.corpus.files import read_text
 from nengo_lexicon.errors import InputError
 from nengo_lexicon.system import PathLike, replacing
 
+_SAMPLE_ROWS = 30
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?", re.IGNORECASE)
 
 
@@ -36,25 +37,27 @@ def read_table(path: PathLike, encoding: str | None = None) -> list[Row]:
     """The rows of a table of three or more columns, less titles, comments and empty rows."""
     text = read_text(path, encoding)
 
-    def split(separator: str) -> list[Row]:
+    def split(separator: str, most: int | None = None) -> list[Row]:
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        rows = [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-        return [row for row in rows if any(row.cells) and not row.cells[0].startswith(("#", "```"))]
+        rows = (Row(reader.line_num, [*map(str.strip, cells)]) for cells in reader)
+        kept = (row for row in rows if any(row.cells) and not row.cells[0].startswith(("#", "```")))
+        return list(itertools.islice(kept, most))
 
-    def filled(row: Row) -> int:
-        return sum(map(bool, row.cells))
+    def is_wide(row: Row) -> bool:
+        return len(row.cells) - row.cells.count("") >= 3
+
+    def fit(separator: str) -> float:
+        """The share of the first rows that it gives three cells; spaces are the last resort."""
+        rows = split(separator, _SAMPLE_ROWS)
+        return sum(map(is_wide, rows)) / max(1, len(rows)) * (0.4 if separator == " " else 1)
 
     try:
-        # Spaces count only if nothing else separates, since cells and titles hold them too.
-        rows = max(map(split, "\t;,|"), key=lambda rows: sum(filled(row) >= 3 for row in rows))
-        if 2 * sum(filled(row) >= 3 for row in rows) < len(rows):
-            rows = max(rows, split(" "), key=lambda rows: sum(filled(row) >= 3 for row in rows))
+        rows = split(max("\t;,| ", key=fit))
     except csv.Error as error:
         raise InputError(f"{path} is not a table: {error}") from error
-    widths = Counter(width for row in rows if (width := filled(row)) >= 3)
-    if not widths:
+    rows = list(itertools.dropwhile(lambda row: not is_wide(row), rows))
+    if not rows:
         raise InputError(f"{path} has no rows of three or more columns")
-    rows = rows[next(i for i, row in enumerate(rows) if filled(row) >= 3) :]
     used = sorted({i for row in rows for i, cell in enumerate(row.cells) if cell})
     return [Row(line, [cells[i] if i < len(cells) else "" for i in used]) for line, cells in rows]
 

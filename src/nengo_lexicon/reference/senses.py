@@ -1,11 +1,12 @@
 """Word senses, after Schütze: clusters of the contexts in which a word occurs."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from nengo_lexicon.algebra import Array, normalize
-from nengo_lexicon.corpus.sources import sentences_of
+from nengo_lexicon.corpus.sources import pieces_of
 from nengo_lexicon.corpus.tokens import fold
 from nengo_lexicon.errors import QueryError, check_integer
 from nengo_lexicon.reference.lexicon import Lexicon
@@ -45,13 +46,10 @@ def word_senses(
     table, weights = lexicon.memory(space), np.log1p(lexicon.counts.sum() / lexicon.counts)
     skipped = lexicon.settings.stop_words | {word}
     texts, contexts, seen = [], [], np.zeros(len(lexicon), int)
-    for sentence in sentences_of(corpus):
-        text = " ".join(sentence)
-        if word not in fold(text) or word not in (tokens := [fold(token) for token in sentence]):
-            continue
+    for tokens in _sentences_with(word, corpus):
         rows = lexicon.rows(token for token in tokens if token not in skipped)
         if (context := weights[rows] @ normalize(table[rows])).any():
-            texts.append(text)
+            texts.append(" ".join(tokens))
             contexts.append(normalize(context))
             seen[rows] += 1
         if len(texts) == MAX_OCCURRENCES:
@@ -70,6 +68,15 @@ def word_senses(
             marks = [match.word for match in rank(lexicon.words, scores, _DESCRIBING_WORDS)]
             found.append(Sense(len(members), marks, list(typical)[:examples]))
     return sorted(found, reverse=True)
+
+
+def _sentences_with(word: str, corpus: Any) -> Iterator[list[str]]:
+    for piece in pieces_of(corpus):
+        if isinstance(piece, str):
+            found = (line.split() for line in piece.split("\n") if word in line)
+        else:
+            found = ([*map(fold, tokens)] for tokens in [piece])
+        yield from (tokens for tokens in found if word in tokens)
 
 
 def _spherical_k_means(points: Array, count: int, rng: np.random.Generator) -> Array:

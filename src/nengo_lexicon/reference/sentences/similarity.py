@@ -1,12 +1,15 @@
 """Comparing sentences, and searching among them."""
 
-from collections import Counter
+import itertools
+from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from nengo_lexicon.algebra import Array, cosine
-from nengo_lexicon.corpus.tokens import tokenize
+from nengo_lexicon.corpus.tokens import blank_non_words, fold, tokenize
 from nengo_lexicon.corpus.tree import Tree
 from nengo_lexicon.corpus.treebanks import as_tree, is_brackets, parse_sentences
 from nengo_lexicon.errors import InputError, QueryError, check_choice
@@ -95,26 +98,46 @@ def search(
         trees = [parsed[s] if s in parsed else as_tree(s) for s in sentences]
         report_unknown(lexicon, [query := as_tree(query)], space)
         scores = gram_matrix(lexicon, [query], trees, decay, space)[0]
-    elif method == "sum":
+        return rank([label(sentence) for sentence in sentences], scores, top)
+    words, counts = _count_words([query, *sentences])
+    if method == "sum":
         report_unknown(lexicon, [_bag(query)], space)
-        probe = _content_vectors(lexicon, _bag(query), space).sum(axis=0)
-        if not probe.any():
-            raise QueryError("no word of the query is in the lexicon")
-        sums = (_content_vectors(lexicon, _bag(s), space).sum(axis=0) for s in sentences)
-        scores = np.array([cosine(probe, vector) for vector in sums])
+        scores = _sum_cosines(lexicon, words, counts, space)
     else:
-        scores = _tfidf(Counter(_bag(query)), [Counter(_bag(s)) for s in sentences])
+        scores = _tfidf_cosines(counts)
     return rank([label(sentence) for sentence in sentences], scores, top)
 
 
-def _tfidf(query: Counter[str], documents: list[Counter[str]]) -> Array:
-    """Cosines under the weights ``count x (1 + log((1 + N) / (1 + documents with the word)))``."""
-    spread = Counter(word for document in documents for word in document)
-    rarity = {word: 1 + np.log((1 + len(documents)) / (1 + n)) for word, n in spread.items()}
+def _count_words(sentences: Sequence[Sentence]) -> tuple[list[str], Any]:
+    """The distinct words, and a sparse (sentences, words) table of their counts."""
+    is_text = [isinstance(s, str) and not is_brackets(s) for s in sentences]
+    texts = (str(s).replace("\n", " ") for s in itertools.compress(sentences, is_text))
+    lines = iter(blank_non_words(fold("\n".join(texts))).split("\n"))
+    bags = [next(lines).split() if t else _bag(s) for s, t in zip(sentences, is_text, strict=True)]
+    numbers: dict[str, int] = defaultdict(itertools.count().__next__)
+    columns = np.fromiter(map(numbers.__getitem__, itertools.chain.from_iterable(bags)), np.intp)
+    starts = np.cumsum([0, *map(len, bags)])
+    counts = sparse.csr_array((np.ones(len(columns)), columns, starts), (len(bags), len(numbers)))
+    counts.sum_duplicates()
+    return list(numbers), counts
 
-    def dot(a: Counter[str], b: Counter[str]) -> float:
-        return sum(n * b[word] * rarity.get(word, 0) ** 2 for word, n in a.items())
 
-    if not (own := dot(query, query)):
+def _sum_cosines(lexicon: Lexicon, words: list[str], counts: Any, space: str) -> Array:
+    """The first row's sum of word vectors against the others', as in `_content_vectors`."""
+    is_content = np.array([word not in lexicon.settings.stop_words for word in words], float)
+    only_stops = sparse.diags_array((counts @ is_content == 0).astype(float))
+    weights = counts @ sparse.diags_array(is_content) + only_stops @ counts
+    sums = weights.astype(np.float32) @ unit_vectors(lexicon, words, space).astype(np.float32)
+    if not sums[0].any():
+        raise QueryError("no word of the query is in the lexicon")
+    return cosine(sums[0], sums[1:])
+
+
+def _tfidf_cosines(counts: Any) -> Array:
+    """The first row against the N others, weighted by ``1 + log((1 + N) / (1 + rows with it))``."""
+    spread = np.bincount(counts[1:].indices, minlength=counts.shape[1])
+    counts.data *= ((1 + np.log(counts.shape[0] / (1 + spread))) * (spread > 0))[counts.indices]
+    lengths = np.sqrt(counts.power(2).sum(axis=1))
+    if not lengths[0]:
         raise QueryError("no word of the query occurs in the sentences")
-    return np.array([dot(query, d) / (own * dot(d, d)) ** 0.5 if d else 0.0 for d in documents])
+    return (counts @ counts[:1].toarray()[0])[1:] / (lengths[0] * lengths[1:].clip(1e-30))
