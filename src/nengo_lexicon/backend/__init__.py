@@ -8,6 +8,7 @@ Nengo's builder turns a network into operators. From there:
 3. `schedule` finds the feedback loops. Everything else can run a block of steps at a time.
 4. `program` lays signals out in a (steps, signals) array and makes the stages:
    `linear` maps and synapses, `lif` neurons, and Nengo's own step functions in `fallback`.
+5. `simulator` runs them on `workers`, with `guards` on what it cannot show.
 """
 
 from nengo_lexicon.backend.simulator import Simulator

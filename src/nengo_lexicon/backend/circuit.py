@@ -57,6 +57,11 @@ class Block:
         return np.arange(self.start, self.start + self.size)
 
 
+def port_signal(signal: Signal) -> Signal:
+    """What to copy out so that `signal` can be read: all of its base, if it is reshaped."""
+    return signal if signal.ndim == 1 else signal.base
+
+
 class Circuit:
     """The linear system of the `compiled` among `operators`.
 
@@ -82,7 +87,7 @@ class Circuit:
             if op in compiled and not isinstance(op, SimProbe):
                 self._lower(op)
             else:
-                for signal in op.reads:
+                for signal in map(port_signal, op.reads):
                     if self._writers.get(signal.base) in compiled and signal not in self.ports:
                         self.ports[signal] = self._port(signal)
         rows, columns, weights = map(np.concatenate, self._entries)

@@ -9,10 +9,9 @@ import numpy as np
 from nengo.builder import Operator, Signal
 from nengo.builder.operator import TimeUpdate
 from nengo.builder.signal import SignalDict
-from nengo.exceptions import SimulationError
 from scipy.cluster.hierarchy import DisjointSet
 
-from nengo_lexicon.backend.circuit import Array, Block, Circuit, Kind
+from nengo_lexicon.backend.circuit import Array, Block, Circuit, Kind, port_signal
 from nengo_lexicon.backend.operators import has_side_effects, written
 
 #: Does a task's work for one step, given that step's row of compiled values.
@@ -58,21 +57,10 @@ def chains(operators: list[Operator], circuit: Circuit) -> list[list[Task]]:
             result[groups[base]].append(Task(signal=base, block=block))
     for op in operators:
         chain = result[groups[op]]
-        chain += [Task(signal=s, block=circuit.ports[s]) for s in op.reads if s in circuit.ports]
+        reads = map(port_signal, op.reads)
+        chain += [Task(signal=s, block=circuit.ports[s]) for s in reads if s in circuit.ports]
         chain.append(Task(op))
         for base in dict.fromkeys(written(op)):
             if base in circuit.exports and last_setter.get(base) is op:
                 chain.append(Task(signal=base, block=circuit.exports[base]))
     return list(result.values())
-
-
-class LiveSignals(SignalDict):
-    """The signals that Nengo's step functions use. Asking for a compiled one is an error."""
-
-    def __getitem__(self, key: Signal) -> Any:
-        if getattr(key, "base", key) not in self:
-            raise SimulationError(
-                f"{key} is compiled away, so sim.signals does not have it; "
-                "use a Probe, or nengo.Simulator"
-            )
-        return super().__getitem__(key)

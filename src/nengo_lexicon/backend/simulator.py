@@ -1,10 +1,8 @@
 """The Simulator."""
 
 import functools
-import threading
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from graphlib import CycleError
 from typing import Any
 
@@ -13,16 +11,15 @@ import numpy as np
 from nengo.builder.probe import SimProbe
 from nengo.builder.processes import SimProcess
 from nengo.exceptions import SimulationError, SimulatorClosed
-from nengo.simulator import SimulationData
 from nengo.utils.progress import Progress, ProgressTracker
-from threadpoolctl import ThreadpoolController
 
 from nengo_lexicon.backend import operators
 from nengo_lexicon.backend.circuit import Array
-from nengo_lexicon.backend.fallback import LiveSignals, Step, Task
-from nengo_lexicon.backend.lif import Population
+from nengo_lexicon.backend.fallback import Step, Task
+from nengo_lexicon.backend.guards import CheckedData, InStep, LiveSignals
 from nengo_lexicon.backend.linear import DenseMap, Stage
 from nengo_lexicon.backend.program import Program
+from nengo_lexicon.backend.workers import Workers, one_blas_thread
 from nengo_lexicon.simd import zeros
 from nengo_lexicon.system import cores
 
@@ -30,39 +27,6 @@ from nengo_lexicon.system import cores
 _BLOCK_STEPS = 256
 #: Blocks are shorter if their signals would take more bytes than this.
 _BLOCK_BYTES = 1 << 29
-#: Handing work to another thread pays once the work takes this many seconds.
-_WORTH_SHARING = 2.5e-4
-#: For a thread that is already spinning, this many.
-_WORTH_HELPING = 1e-5
-
-_blas = functools.cache(ThreadpoolController)
-
-
-class _InStep(threading.local):
-    """Whether this thread is running parts of the model ahead of others."""
-
-    ahead = False
-
-    def check(self, name: str) -> None:
-        if self.ahead:
-            raise SimulationError(
-                f"A Node read sim.{name} while parts of the model were running ahead; "
-                "call sim.step() in a loop in place of sim.run()."
-            )
-
-
-class _CheckedData(SimulationData):
-    def __init__(self, raw: Any, in_step: _InStep) -> None:
-        super().__init__(raw)
-        self._in_step = in_step
-
-    def __getitem__(self, key: Any) -> Any:
-        if isinstance(key, nengo.Probe):
-            self._in_step.check("data")
-        return super().__getitem__(key)
-
-    def __reduce__(self) -> Any:
-        return SimulationData, (self.raw,)
 
 
 # Not `nengo.Simulator`: Nengo GUI swaps that name for a stub while a script imports this module.
@@ -89,12 +53,11 @@ class Simulator(nengo.simulator.Simulator):
         progress_bar: Any = True,
         optimize: bool = True,
     ) -> None:
-        self._follow_optimizer, self._in_step = optimize, _InStep()
-        self._threads = cores()
-        self._pool = ThreadPoolExecutor(self._threads)
+        self._follow_optimizer, self._in_step = optimize, InStep()
+        self._workers = Workers(cores())
         super().__init__(network, dt, seed, model, progress_bar, optimize=False)
         self.optimize = optimize
-        self.data = _CheckedData(self._sim_data, self._in_step)
+        self.data = CheckedData(self._sim_data, self._in_step)
 
     def _compile(self) -> Program:
         if self._pickled_order is not None:
@@ -187,8 +150,9 @@ class Simulator(nengo.simulator.Simulator):
         self._values[:steps, 0] = 1
         if steps > 1 and (len(self._phases) > 1 or self._read_later):
             self._in_step.ahead = True
+        limit = one_blas_thread if self._uses_blas and steps > 1 else nullcontext
         try:
-            with self._one_blas_thread(steps), np.errstate(invalid="raise", divide="ignore"):
+            with limit(), np.errstate(invalid="raise", divide="ignore"):
                 self._run_phases(self._phases, before, steps)
         except BaseException:
             self._torn = steps > 1
@@ -203,7 +167,7 @@ class Simulator(nengo.simulator.Simulator):
             for done, (looped, items) in enumerate(phases):
                 if not looped:
                     for stage in items:
-                        self._run_stage(stage, 0, steps)
+                        self._workers.run(stage, self._values, 0, steps)
                     continue
                 try:
                     self._run_loop(items, before, steps)
@@ -218,14 +182,11 @@ class Simulator(nengo.simulator.Simulator):
         finally:
             self._set_clock(before)
 
-    def _one_blas_thread(self, steps: int) -> AbstractContextManager[Any]:
-        """Idle BLAS threads spin, and would fight ours for the cores."""
-        if self._uses_blas and steps > 1:
-            return _blas().limit(limits=1, user_api="blas")
-        return nullcontext()
-
     def _run_loop(self, items: list[Any], before: int, steps: int) -> None:
-        helped, helpers = self._helpers(items, steps)
+        helped: Any
+        helped, helpers = (
+            self._workers.helpers(items, self._values) if steps > 1 else (None, nullcontext())
+        )
         with helpers:
             for t in range(steps):
                 self._set_clock(before + t + 1)
@@ -235,35 +196,7 @@ class Simulator(nengo.simulator.Simulator):
                     elif item is helped:
                         helped.run(self._values, t, t + 1, 0, 1)
                     else:
-                        self._run_stage(item, t, t + 1)
-
-    def _helpers(self, items: list[Any], steps: int) -> tuple[Any, AbstractContextManager[None]]:
-        """Spinning threads for a loop's neurons, if those are most of the loop's work."""
-        if steps == 1:
-            return None, nullcontext()
-        costs = [item.cost if isinstance(item, Stage) else np.inf for item in items]
-        largest = items[int(np.argmax(costs))]
-        if isinstance(largest, Population) and 2 * largest.cost > sum(costs):
-            shares = min(self._threads, int(largest.cost / _WORTH_HELPING))
-            if shares > 1:
-                return largest, largest.helped(self._pool, self._values, shares)
-        return None, nullcontext()
-
-    def _run_stage(self, stage: Any, start: int, stop: int) -> None:
-        if stage.shortcut(self._values, start, stop):
-            return
-        shares = self._threads if stage.cost * (stop - start) > _WORTH_SHARING else 1
-        if shares == 1:
-            stage.run(self._values, start, stop, 0, 1)
-            return
-        call = functools.partial(stage.run, self._values, start, stop)
-        others = [self._pool.submit(call, share, shares) for share in range(1, shares)]
-        try:
-            call(0, shares)
-        finally:
-            wait(others)
-        for other in others:
-            other.result()
+                        self._workers.run(item, self._values, t, t + 1)
 
     def _finish(self, before: int, steps: int) -> None:
         """Read the compiled probes, and carry the synapses over to the next block."""
@@ -296,7 +229,7 @@ class Simulator(nengo.simulator.Simulator):
     def close(self) -> None:
         """Free the simulator's memory and threads. Probe data stays."""
         super().close()
-        self._pool.shutdown()
+        self._workers.close()
         self._program, self._phases, self._initial = None, [], []
         self._values = zeros(0)
 
