@@ -21,6 +21,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import nengo_lexicon as nl
 from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.experiment import Experiment, timed
+from nengo_lexicon.reference.settings import Settings
+from nengo_lexicon.reference.training import learn
 from nengo_lexicon.system import cores
 
 RATINGS = datapath("wordsim353.tsv")
@@ -66,13 +68,29 @@ def training(text):
     }
     sentences = list(nl.read_corpus(text))
     model = Word2Vec(**cbow)
-    model.build_vocab(sentences)  # Not counted against gensim; ours includes counting the words.
+    counting = timed(model.build_vocab, sentences)[1]
     epoch = timed(model.train, sentences, total_examples=len(sentences), epochs=1)[1]
-    return row | {"API": timed(run.train, sentences)[1], "peer API": epoch}
+    encoding = []
+
+    def encode(encoder, batches, _):
+        sums, seconds = timed(encoder.encode, batches, cores())
+        encoding.append(seconds)
+        return sums
+
+    whole = timed(
+        learn, sentences, Settings(run.args.dimensions, max_words=run.args.max_words), encode
+    )[1]
+    yield row | {"API": whole, "peer API": counting + epoch}
+    yield {
+        "feature": "train, once words are counted",
+        "peer": "that epoch alone",
+        "API": encoding[0],
+        "peer API": epoch,
+    }
 
 
 def features(text):
-    yield training(text)
+    yield from training(text)
     lex, peer = nl.Lexicon.load("ours.lexicon"), KeyedVectors.load("peer.kv")
     word, other = [w for w in lex.words if w not in lex.settings.stop_words][:2]
     sentences = [
@@ -208,7 +226,7 @@ with (
     os.chdir(home)
     for row in rows:
         for ours, theirs in ("API", "peer API"), ("CLI", "peer process"):
-            row[f"{ours} speed-up"] = row[theirs] and row[theirs] / row[ours]
+            row[f"{ours} speed-up"] = row.get(theirs) and row[theirs] / row[ours]
     run.table("benchmark", rows)
     with run.figure("benchmark", 2, width=6) as axes:
         for ax, size in zip(axes, ("small", "large"), strict=True):

@@ -96,7 +96,7 @@ class Simulator(nengo.simulator.Simulator):
             self._signals.reset(signal)
         for state, initial in zip(program.states, self._initial, strict=True):
             state[:] = initial
-        self._values[0] = 0
+        self._values[0, 1:] = 0
         self.rng = np.random.RandomState(self.seed)
         steps = {op: functools.partial(self._record_now, op) for op in self._probes}
         for op in self._step_order:
@@ -147,7 +147,8 @@ class Simulator(nengo.simulator.Simulator):
         if self._torn:
             raise SimulationError("The last run stopped part-way through; call reset() first.")
         before = self._n_steps
-        self._values[:steps, 0] = 1
+        if not self._values[steps - 1, 0]:  # Rows are first touched when a block needs them.
+            self._values[:steps, 0] = 1
         if steps > 1 and (len(self._phases) > 1 or self._read_later):
             self._in_step.ahead = True
         limit = one_blas_thread if self._uses_blas and steps > 1 else nullcontext
@@ -207,7 +208,8 @@ class Simulator(nengo.simulator.Simulator):
             if probe.sample_every is not None:
                 rows = rows[self._is_sampled(probe, before + 1 + np.arange(steps))]
             self._sim_data[probe].extend(rows.astype(signal.dtype))
-        values[0, program.carried] = values[steps, program.carried]
+        if program.carried.stop > program.carried.start:
+            values[0, program.carried] = values[steps, program.carried]
 
     def _record_now(self, op: SimProbe) -> None:
         if self._is_sampled(self._probes[op], self._n_steps):

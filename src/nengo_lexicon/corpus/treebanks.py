@@ -33,7 +33,7 @@ def _first_line(path: PathLike, encoding: str | None) -> str:
 
 def is_brackets(text: str) -> bool:
     """Whether `text` starts like bracket notation: a word, and a bracket that touches it."""
-    return bool(_BRACKETS.match(text))
+    return "(" in text and bool(_BRACKETS.match(text))
 
 
 def _holds_trees(path: PathLike, encoding: str | None) -> bool:

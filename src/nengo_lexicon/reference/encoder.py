@@ -18,6 +18,7 @@ from nengo_lexicon.reference.ngrams import NgramFolder
 from nengo_lexicon.simd import LANES, zeros
 
 _CHUNK = 256  # Rows converted at a time, to keep temporaries small.
+_UNEVEN = 64  # The most frequent words, too unequal to deal out to threads in turn.
 _PIECE = 2048  # Tokens whose window terms are listed at a time.
 
 #: Adds one batch's order vectors, for the words that a mask marks, to the order memory.
@@ -80,7 +81,6 @@ class Encoder:
         """Sum the context and order vectors, and the pair counts, of `batches`."""
         n_words, dimensions = self.environment.shape
         layout = _Spectra(dimensions)
-        shares = [np.arange(n_words) % threads == share for share in range(threads)]
         with ThreadPoolExecutor(threads) as pool:
 
             def convert(function: Callable[[Array], Array], rows: Array, width: int) -> Array:
@@ -103,7 +103,7 @@ class Encoder:
                 method.add(batch, mine, order)
 
             for batch in batches:
-                list(pool.map(add, itertools.repeat(batch), shares))
+                list(pool.map(add, itertools.repeat(batch), _shares(batch, n_words, threads)))
             counts = pool.submit(kernels.nonzero_rows, pairs)
             return Sums(
                 convert(layout.backward, context, dimensions),
@@ -164,6 +164,17 @@ class Encoder:
         kept = kept[np.argsort(places[kept], kind="stable")]
         occurrences, starts = np.unique(places[kept], return_index=True)
         return batch.tokens[occurrences].astype(np.intp), np.append(starts, len(kept)), terms[kept]
+
+
+def _shares(batch: Batch, n_words: int, threads: int) -> list[Array]:
+    """For each thread, a mask of the words that it adds to, with about as many occurrences."""
+    counts = np.bincount(batch.tokens[batch.tokens >= 0], minlength=n_words)
+    owners = np.arange(n_words) % threads
+    loads = np.bincount(owners[_UNEVEN:], counts[_UNEVEN:], threads)
+    for row, count in enumerate(counts[:_UNEVEN]):
+        owners[row] = loads.argmin()
+        loads[owners[row]] += count
+    return [owners == share for share in range(threads)]
 
 
 def _pieces(tokens: Array) -> list[Array]:

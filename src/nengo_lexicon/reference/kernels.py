@@ -42,13 +42,16 @@ def _add_context(
 ) -> None:
     """``c``: the sum of the other content words, found as the sum of all less one's own."""
     width = spectra.shape[1]
-    scratch[:width] = 0
-    for t in content:
-        word = sentence[t]
-        for i in range(0, width, LANES):
-            store(scratch, i, load(scratch, i) + load(spectra, word * width + i))
-            if mine[word]:
-                prefetch(context, word * width + i)
+    for f in range(0, width, SLICE):
+        a = b = c = d = fill(0)
+        for t in content:
+            at = sentence[t] * width + f
+            a, b = a + load(spectra, at), b + load(spectra, at + LANES)
+            c, d = c + load(spectra, at + 2 * LANES), d + load(spectra, at + 3 * LANES)
+            if mine[sentence[t]]:
+                _prefetch_slice(context, at)
+        for i, part in enumerate((a, b, c, d)):
+            store(scratch, f + i * LANES, part)
     for t in content:
         word = sentence[t]
         if mine[word]:

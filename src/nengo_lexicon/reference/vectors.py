@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from nengo_lexicon.algebra import Array, unitary
 
 #: Non-zero entries in a ternary vector: few, yet two words rarely share more than two.
 TERNARY_ENTRIES = 16
+_CHUNK = 1024
 
 
 def _streams(seed: int, kind: str, names: Iterable[str]) -> Iterator[np.random.Generator]:
@@ -25,9 +27,15 @@ def _streams(seed: int, kind: str, names: Iterable[str]) -> Iterator[np.random.G
 def gaussian(names: Sequence[str], dimensions: int, seed: int, kind: str = "word") -> Array:
     """Vectors with independent elements of variance 1/D: (names, D) float32."""
     vectors = np.empty((len(names), dimensions), np.float32)
-    for vector, stream in zip(vectors, _streams(seed, kind, names), strict=True):
-        stream.standard_normal(dtype=np.float32, out=vector)
-    vectors *= dimensions**-0.5
+
+    def fill(start: int) -> None:
+        part = slice(start, start + _CHUNK)
+        for vector, stream in zip(vectors[part], _streams(seed, kind, names[part]), strict=True):
+            stream.standard_normal(dtype=np.float32, out=vector)
+        vectors[part] *= dimensions**-0.5
+
+    with ThreadPoolExecutor(2) as pool:  # More threads would only wait for the interpreter.
+        list(pool.map(fill, range(0, len(names), _CHUNK)))
     return vectors
 
 

@@ -18,12 +18,14 @@ from nengo_lexicon.corpus.tree import Tree
 from nengo_lexicon.errors import ParameterError, TreeError
 from nengo_lexicon.reference.lexicon import Lexicon
 from nengo_lexicon.reference.sentences import DECAY
-from nengo_lexicon.reference.sentences.words import word_cosines
+from nengo_lexicon.reference.sentences.words import cosines_among, unit_vectors
 from nengo_lexicon.simd import kernel
 from nengo_lexicon.system import cores, require_memory
 
 #: Trees handled together; the cosines of their words are one table.
 _CHUNK = 512
+#: Fewer where each tree meets only itself, and most of that table goes unused.
+_OWN_CHUNK = 16
 
 
 def check_decay(decay: float) -> None:
@@ -43,9 +45,14 @@ class _Forest(NamedTuple):
     words: Array  # Of each node: its place in the forest's word list.
 
 
-def _pack(trees: Sequence[Tree], relations: dict[str, int]) -> tuple[_Forest, list[str]]:
-    words: dict[str, int] = {}
-    codes = [words.setdefault(word, len(words)) for tree in trees for word in tree.words]
+#: A forest, and the numbers of its distinct words.
+_Chunk = tuple[_Forest, Array]
+
+
+def _pack(trees: Sequence[Tree], relations: dict[str, int], numbers: dict[str, int]) -> _Chunk:
+    words, codes = np.unique(
+        [numbers[w] for tree in trees for w in tree.words], return_inverse=True
+    )
     nodes = [branches for tree in trees for branches in tree.branches()]
     groups = [
         group for node in nodes for group in sorted((relations[r], c) for r, c in node.items())
@@ -53,7 +60,7 @@ def _pack(trees: Sequence[Tree], relations: dict[str, int]) -> tuple[_Forest, li
     sizes = map(len, trees), map(len, nodes), (len(children) for _, children in groups)
     lists = [r for r, _ in groups], [c for _, children in groups for c in children], codes
     starts = (np.cumsum([0, *size]) for size in sizes)
-    return _Forest(*starts, *(np.array(items, np.intp) for items in lists)), list(words)
+    return _Forest(*starts, *(np.array(items, np.intp) for items in lists)), words
 
 
 @kernel
@@ -110,18 +117,17 @@ def gram_matrix(
         raise TreeError("gram_matrix takes Trees; see Tree.parse, read_trees and parse_sentences")
     require_memory(8 * len(trees) * len(others), "the Gram matrix", "compare fewer trees at a time")
     relations = {r: i for i, r in enumerate({r: 0 for t in trees + others for r in t.relations})}
-    lefts = [_pack(trees[i : i + _CHUNK], relations) for i in range(0, len(trees), _CHUNK)]
-    rights = lefts
-    if not square:
-        rights = [_pack(others[i : i + _CHUNK], relations) for i in range(0, len(others), _CHUNK)]
+    words = {w: i for i, w in enumerate({w: 0 for t in trees + others for w in t.words})}
+    vectors = unit_vectors(lexicon, list(words), space)
 
-    def block(
-        left: tuple[_Forest, list[str]], right: tuple[_Forest, list[str]], whole: bool
-    ) -> Array:
+    def chunks(some: list[Tree], size: int) -> list[_Chunk]:
+        return [_pack(some[i : i + size], relations, words) for i in range(0, len(some), size)]
+
+    def block(left: _Chunk, right: _Chunk, whole: bool) -> Array:
         m, n = len(left[0].trees) - 1, len(right[0].trees) - 1
         spans = np.tile([0, n], (m, 1)) if whole else np.add.outer(np.arange(m), [0, 1])
         out = np.zeros((m, n))
-        _fill(left[0], right[0], word_cosines(lexicon, left[1], right[1], space), decay, spans, out)
+        _fill(left[0], right[0], cosines_among(vectors, left[1], right[1]), decay, spans, out)
         return out if whole else out.diagonal()
 
     def fill(i: int, j: int) -> None:
@@ -130,12 +136,15 @@ def gram_matrix(
         if square:
             result[columns, rows] = (values + values.T) / 2 if i == j else values.T
 
-    result = np.zeros((len(trees), len(others)))
-    lexicon.vectors(space)  # Derive it once, before the threads need it.
+    def with_themselves(some: list[Tree]) -> Array:
+        return np.concatenate([[], *(block(c, c, False) for c in chunks(some, _OWN_CHUNK))])
+
+    result, lefts = np.zeros((len(trees), len(others))), chunks(trees, _CHUNK)
+    rights = lefts if square else chunks(others, _CHUNK)
     with ThreadPoolExecutor(cores()) as pool:
         pairs = [(i, j) for i in range(len(lefts)) for j in range(i * square, len(rights))]
         list(pool.map(lambda pair: fill(*pair), pairs))
-    own = [np.concatenate([[], *(block(c, c, False) for c in side)]) for side in (lefts, rights)]
+    own = [result.diagonal()] * 2 if square else [with_themselves(trees), with_themselves(others)]
     if not all(np.isfinite(values).all() for values in (result, *own)):
         raise TreeError("a tree has too many fragments to add up; lower decay")
     if normalize:

@@ -1,6 +1,7 @@
 """Comparing sentences, and searching among them."""
 
 import itertools
+from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
@@ -113,11 +114,16 @@ def _count_words(sentences: Sequence[Sentence]) -> tuple[list[str], Any]:
     is_text = [isinstance(s, str) and not is_brackets(s) for s in sentences]
     texts = (str(s).replace("\n", " ") for s in itertools.compress(sentences, is_text))
     lines = iter(blank_non_words(fold("\n".join(texts))).split("\n"))
-    bags = [next(lines).split() if t else _bag(s) for s, t in zip(sentences, is_text, strict=True)]
     numbers: dict[str, int] = defaultdict(itertools.count().__next__)
-    columns = np.fromiter(map(numbers.__getitem__, itertools.chain.from_iterable(bags)), np.intp)
-    starts = np.cumsum([0, *map(len, bags)])
-    counts = sparse.csr_array((np.ones(len(columns)), columns, starts), (len(bags), len(numbers)))
+    columns, starts = array("i"), [0]
+    for sentence, plain in zip(sentences, is_text, strict=True):
+        columns.fromlist(
+            [*map(numbers.__getitem__, next(lines).split() if plain else _bag(sentence))]
+        )
+        starts.append(len(columns))
+    counts = sparse.csr_array(
+        (np.ones(len(columns)), columns, starts), (len(sentences), len(numbers))
+    )
     counts.sum_duplicates()
     return list(numbers), counts
 

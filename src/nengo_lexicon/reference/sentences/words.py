@@ -35,9 +35,15 @@ def report_unknown(lexicon: Lexicon, sentences: Iterable[Iterable[str]], space: 
         log.warning("no %s vector, so matching only themselves: %s%s", space, named, more)
 
 
-def word_cosines(lexicon: Lexicon, left: Sequence[str], right: Sequence[str], space: str) -> Array:
-    """Cosines (left, right), exactly 1 wherever the two are the same word."""
-    cosines = unit_vectors(lexicon, left, space) @ unit_vectors(lexicon, right, space).T
-    codes = {word: code for code, word in enumerate(left)}
-    cosines[np.equal.outer([codes[w] for w in left], [codes.get(w, -1) for w in right])] = 1
+def cosines_among(vectors: Array, left: Array, right: Array) -> Array:
+    """Cosines (left, right) of those rows of `unit_vectors`; exactly 1 for a word with itself."""
+    cosines = vectors[left] @ vectors[right].T
+    cosines[np.equal.outer(left, right)] = 1
     return cosines
+
+
+def word_cosines(lexicon: Lexicon, left: Sequence[str], right: Sequence[str], space: str) -> Array:
+    """As `cosines_among`, for words."""
+    numbers = {word: i for i, word in enumerate(dict.fromkeys([*left, *right]))}
+    rows = (np.array([numbers[word] for word in side]) for side in (left, right))
+    return cosines_among(unit_vectors(lexicon, list(numbers), space), *rows)
