@@ -17,6 +17,8 @@ from nengo_lexicon.simd import LANES, aligned, fill, kernel, load, prefetch, sto
 SLICE = 4 * LANES
 #: Occurrences bound together, a slice at a time, so that their windows stay in the L1 cache.
 GROUP = 16
+#: How many content words on each side usually fall within the span of the pair counts.
+_NEAR = 8
 
 
 @kernel
@@ -58,6 +60,17 @@ def _add_context(
             for i in range(0, width, LANES):
                 store(scratch, width + i, load(scratch, i) - load(spectra, word * width + i))
             _add_unit(context, word, scratch, 1)
+
+
+@kernel
+def _fetch_pairs(
+    sentence: Array, content: Array, mine: Array, columns: Array, pairs: Array
+) -> None:
+    """Start fetching most of the counts that `_count_pairs` will change."""
+    for i, t in enumerate(content):
+        if mine[sentence[t]]:
+            for j in range(max(0, i - _NEAR), min(len(content), i + _NEAR + 1)):
+                prefetch(pairs, sentence[t] * pairs.shape[1] + columns[sentence[content[j]]])
 
 
 @kernel
@@ -215,6 +228,7 @@ def add_sentences(
     n = first = 0
     for t, word in enumerate(tokens):
         if word == END:
+            _fetch_pairs(tokens, content[:n], mine, columns, pairs)
             if len(positions):
                 targets, starts, terms = window_terms(
                     tokens[first : t + 1], mine, len(positions) // 2
