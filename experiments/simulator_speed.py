@@ -10,7 +10,7 @@ from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.experiment import Experiment, timed
 from nengo_lexicon.analysis.interventions import count_spikes
 from nengo_lexicon.analysis.queries import random_decodings, random_resonances
-from nengo_lexicon.models.session import single_precision
+from nengo_lexicon.models.session import build_settings
 
 BACKENDS = {"nengo": nengo.Simulator, "compiled": nl.Simulator}
 
@@ -107,7 +107,7 @@ with Experiment(__file__, __doc__, vocabularies=[5000, 10000]) as run:
                 facts["memory growth over 48 more queries (MB)"] = sizes[1] - sizes[0]
         spikes[backend], probes[backend] = recordings(lexicon, simulator, decodings[0])
         for name, model in others.items():
-            with single_precision(), simulator(model, progress_bar=False) as sim:
+            with build_settings(), simulator(model, progress_bar=False) as sim:
                 steps = 300 if name.startswith("stock") else 3000
                 times[name, backend] = per_step(sim, steps, False)
                 times[f"{name}, step()", backend] = per_step(sim, steps, True)

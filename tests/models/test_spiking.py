@@ -98,7 +98,7 @@ def test_the_answer_comes_from_the_neurons(lexicon):
 
 
 def test_the_same_on_both_simulators(lexicon):
-    bits = nengo.rc["precision"]["bits"]
+    settings = {name: dict(section) for name, section in nengo.rc.items()}
     with (
         nl.SpikingLexicon(lexicon) as ours,
         nl.SpikingLexicon(lexicon, simulator=nengo.Simulator) as theirs,
@@ -115,7 +115,7 @@ def test_the_same_on_both_simulators(lexicon):
             )
             assert a.activity.mean(axis=0).max() <= 1.01  # That is, 400 Hz.
             assert len(a.word_spike_times(a.matches()[0].word)) > 100
-    assert nengo.rc["precision"]["bits"] == bits
+    assert {name: dict(section) for name, section in nengo.rc.items()} == settings
 
 
 def test_every_model_is_only_lif_neurons_and_linear_maps(lexicon):

@@ -13,7 +13,7 @@ from nengo_lexicon.corpus.stop_words import ENGLISH, StopWords, stop_list
 from nengo_lexicon.corpus.token_ids import END, Batch
 from nengo_lexicon.errors import check_choice
 from nengo_lexicon.models.retrieval import require_room
-from nengo_lexicon.models.session import single_precision
+from nengo_lexicon.models.session import build_settings
 from nengo_lexicon.models.settings import SpikingSettings
 from nengo_lexicon.models.stimuli import DT, Player, Segment
 from nengo_lexicon.networks import (
@@ -197,7 +197,7 @@ def train_spiking(
             encoder.encoding.settings.order_encoding,
             ("position", "powers"),
         )
-        with single_precision():
+        with build_settings():
             with nengo.Network(seed=seed % 2**31, add_to_container=False) as network:
                 model = Learning(encoder, neurons, old)
                 player = Player(model.ports)

@@ -15,14 +15,18 @@ RASTER_NEURONS = 60
 
 
 @contextmanager
-def single_precision() -> Iterator[None]:
-    """Define and build in float32, which halves the memory; then restore the user's setting."""
-    bits = nengo.rc["precision"]["bits"]
-    nengo.rc["precision"]["bits"] = "32"
+def build_settings() -> Iterator[None]:
+    """Nengo's settings while a model is defined and built; the user's are then restored.
+
+    Float32 halves the memory. Banks need no decoder cache, whose lock makes processes wait.
+    """
+    precision, cache = nengo.rc["precision"], nengo.rc["decoder_cache"]
+    before = precision["bits"], cache["enabled"]
+    precision["bits"], cache["enabled"] = "32", "False"
     try:
         yield
     finally:
-        nengo.rc["precision"]["bits"] = bits
+        precision["bits"], cache["enabled"] = before
 
 
 def sample_of(ensemble: nengo.Ensemble, count: int = RASTER_NEURONS) -> Any:
@@ -55,7 +59,7 @@ class Session:
         simulator: Callable[..., Any],
         prepare: Callable[[Any], None] | None = None,
     ) -> None:
-        with single_precision():
+        with build_settings():
             with nengo.Network(seed=seed % 2**31, add_to_container=False) as self.network:
                 self.model = model = define()
                 self._player = Player({name: state.input for name, state in model.states.items()})
