@@ -44,8 +44,9 @@ def plot_top_words(ideal: Matches, spiking: Matches, ax: Axes | None = None) -> 
         places = [words.index(match.word) + shift for match in answer]
         ax.barh(places, [match.score for match in answer], 0.4, color=color, label=label)
     ax.set_yticks(range(len(words)), map(as_text, words))
-    ax.set(xlabel="cosine", ylim=(len(words) - 0.4, -0.6))
-    ax.legend(frameon=False, loc="lower right")
+    # The space below the last bar is the legend's.
+    ax.set(xlabel="cosine", ylim=(1.15 * len(words) - 0.4, -0.6))
+    ax.legend(frameon=False, loc="lower right", ncols=2)
     return ax
 
 

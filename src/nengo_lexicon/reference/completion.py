@@ -80,8 +80,6 @@ class Completer:
     prior : (words,)
     """
 
-    pathways = tuple(_PATHWAYS)
-
     def __init__(self, contents: Contents) -> None:
         self._contents = contents
         self._order = _Flattened(contents.sums.order)

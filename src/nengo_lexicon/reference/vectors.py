@@ -34,8 +34,11 @@ def gaussian(names: Sequence[str], dimensions: int, seed: int, kind: str = "word
             stream.standard_normal(dtype=np.float32, out=vector)
         vectors[part] *= dimensions**-0.5
 
-    with ThreadPoolExecutor(2) as pool:  # More threads would only wait for the interpreter.
-        list(pool.map(fill, range(0, len(names), _CHUNK)))
+    if len(names) <= _CHUNK:
+        fill(0)
+    else:
+        with ThreadPoolExecutor(2) as pool:  # More threads would only wait for the interpreter.
+            list(pool.map(fill, range(0, len(names), _CHUNK)))
     return vectors
 
 

@@ -25,11 +25,13 @@ from nengo_lexicon.reference.sentences.words import report_unknown, unit_vectors
 Sentence = Tree | str
 
 
+def _is_text(sentence: Sentence) -> bool:
+    return isinstance(sentence, str) and not is_brackets(sentence)
+
+
 def _bag(sentence: Sentence) -> Sequence[str]:
     """The words of a sentence, with no need for a parser."""
-    if isinstance(sentence, str) and not is_brackets(sentence):
-        return tokenize(sentence)
-    return as_tree(sentence).words
+    return tokenize(str(sentence)) if _is_text(sentence) else as_tree(sentence).words
 
 
 def _content_vectors(lexicon: Lexicon, words: Sequence[str], space: str) -> Array:
@@ -94,24 +96,22 @@ def search(
     if not len(sentences):
         raise InputError("there are no sentences to search")
     if method == "kernel":
-        raw = [s for s in sentences if isinstance(s, str) and not is_brackets(s)]
+        raw = [str(s) for s in sentences if _is_text(s)]
         parsed = dict(zip(raw, parse_sentences(raw) if raw else [], strict=True))
         trees = [parsed[s] if s in parsed else as_tree(s) for s in sentences]
         report_unknown(lexicon, [query := as_tree(query)], space)
         scores = gram_matrix(lexicon, [query], trees, decay, space)[0]
-        return rank([label(sentence) for sentence in sentences], scores, top)
-    words, counts = _count_words([query, *sentences])
-    if method == "sum":
+    elif method == "sum":
         report_unknown(lexicon, [_bag(query)], space)
-        scores = _sum_cosines(lexicon, words, counts, space)
+        scores = _sum_cosines(lexicon, *_count_words([query, *sentences]), space)
     else:
-        scores = _tfidf_cosines(counts)
+        scores = _tfidf_cosines(_count_words([query, *sentences])[1])
     return rank([label(sentence) for sentence in sentences], scores, top)
 
 
 def _count_words(sentences: Sequence[Sentence]) -> tuple[list[str], Any]:
     """The distinct words, and a sparse (sentences, words) table of their counts."""
-    is_text = [isinstance(s, str) and not is_brackets(s) for s in sentences]
+    is_text = [*map(_is_text, sentences)]
     texts = (str(s).replace("\n", " ") for s in itertools.compress(sentences, is_text))
     lines = iter(blank_non_words(fold("\n".join(texts))).split("\n"))
     numbers: dict[str, int] = defaultdict(itertools.count().__next__)
