@@ -20,10 +20,11 @@ from nengo_lexicon.analysis.report import save_figure
 from nengo_lexicon.analysis.tables import plain, write_csv, write_json
 from nengo_lexicon.corpus.sources import Corpus, default_corpus, read_corpus
 from nengo_lexicon.errors import InputError, LexiconError
+from nengo_lexicon.outputs import output_folder
 from nengo_lexicon.reference import cluster
 from nengo_lexicon.reference.lexicon import Lexicon
 from nengo_lexicon.reference.training import train
-from nengo_lexicon.system import output_folder, progress
+from nengo_lexicon.system import progress
 
 Rows = Sequence[Mapping[str, Any]]
 

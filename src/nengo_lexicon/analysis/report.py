@@ -20,8 +20,9 @@ from nengo_lexicon.analysis.queries import (
 )
 from nengo_lexicon.analysis.tables import write_csv, write_json
 from nengo_lexicon.models import SpikingLexicon
+from nengo_lexicon.outputs import output_folder, replacing
 from nengo_lexicon.reference.examples import example_queries
-from nengo_lexicon.system import PathLike, output_folder, replacing
+from nengo_lexicon.system import PathLike
 
 TASK_NAMES = {"neighbors": "neighbours", "decode": "decoding", "resonate": "resonance"}
 

@@ -14,7 +14,8 @@ import numpy as np
 
 from nengo_lexicon.corpus.files import read_text
 from nengo_lexicon.errors import InputError
-from nengo_lexicon.system import PathLike, replacing
+from nengo_lexicon.outputs import replacing
+from nengo_lexicon.system import PathLike
 
 _SAMPLE_ROWS = 30
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?", re.IGNORECASE)

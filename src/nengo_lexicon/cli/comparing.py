@@ -8,7 +8,7 @@ import nengo_lexicon as nl
 from nengo_lexicon.cli import shared
 from nengo_lexicon.errors import check_integer
 from nengo_lexicon.gui import SCENES
-from nengo_lexicon.system import output_folder
+from nengo_lexicon.outputs import output_folder
 
 _out = click.option(
     "--out", default="lexicon-report", metavar="DIR", help="Where to write the report."

@@ -11,9 +11,9 @@ import nengo_lexicon as nl
 from nengo_lexicon.analysis.tables import plain
 from nengo_lexicon.corpus.sentences import LAYOUTS
 from nengo_lexicon.errors import StorageError
+from nengo_lexicon.outputs import check_writable
 from nengo_lexicon.reference.lexicon import SPACES
 from nengo_lexicon.reference.ranking import Matches
-from nengo_lexicon.system import check_writable
 
 Decorator = Callable[[Any], Any]
 

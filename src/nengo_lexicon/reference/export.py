@@ -5,8 +5,9 @@ import logging
 import numpy as np
 
 from nengo_lexicon.errors import StorageError
+from nengo_lexicon.outputs import replacing
 from nengo_lexicon.reference.lexicon import Lexicon
-from nengo_lexicon.system import PathLike, progress, replacing
+from nengo_lexicon.system import PathLike, progress
 
 log = logging.getLogger(__name__)
 

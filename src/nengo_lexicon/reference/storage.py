@@ -12,11 +12,12 @@ from safetensors.numpy import save_file
 from nengo_lexicon.algebra import Array
 from nengo_lexicon.corpus.tokens import TOKENIZER_VERSION
 from nengo_lexicon.errors import StorageError
+from nengo_lexicon.outputs import replacing
 from nengo_lexicon.reference.contents import Contents, Sums
 from nengo_lexicon.reference.encodings import ENCODINGS
 from nengo_lexicon.reference.meaning import PairCounts
 from nengo_lexicon.reference.settings import Settings
-from nengo_lexicon.system import PathLike, replacing, require_memory
+from nengo_lexicon.system import PathLike, require_memory
 
 log = logging.getLogger(__name__)
 
