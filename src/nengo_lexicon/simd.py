@@ -3,7 +3,8 @@
 LLVM's loop vectoriser gives up on kernels that keep several sums in registers.
 With this type a kernel is written like scalar code and always compiles to
 vector instructions, of whatever width the processor has. ``+ - * /`` work
-between vectors, and between a vector and a number.
+between vectors, and between a vector and a number. A second type holds sixteen
+32-bit integers, with ``+ * ^ & | >>``.
 """
 
 import operator
@@ -17,15 +18,15 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
-LANES = 16
+from nengo_lexicon.compiling import kernel
 
-#: How every kernel is compiled: cached on disk, and free to run on several threads.
-kernel: Any = numba.njit(cache=True, nogil=True, error_model="numpy")
+LANES = 16
 
 # Callers leave out an intrinsic's first parameter, which a type checker cannot know.
 intrinsic: Any = numba.extending.intrinsic
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_WORDS = ir.VectorType(ir.IntType(32), LANES)
 
 
 @kernel
@@ -45,35 +46,39 @@ class _LanesType(types.Type):
     pass
 
 
-_lanes = _LanesType("Lanes")
+_lanes, _bits = _LanesType("Lanes"), _LanesType("Bits")
+_OF_ELEMENT = {types.float32: _lanes, types.uint32: _bits}
 
 
 @register_model(_LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _VECTOR)
+        super().__init__(manager, numba_type, _WORDS if numba_type == _bits else _VECTOR)
 
 
 def _widen(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
     """The arguments as vectors, with each number copied to every lane."""
-    first = ir.Constant(ir.VectorType(ir.IntType(32), LANES), None)
+    element, vector = (
+        (types.uint32, _WORDS) if _bits in signature.args else (types.float32, _VECTOR)
+    )
     vectors = []
     for value, kind in zip(args, signature.args, strict=True):
-        if kind != _lanes:
-            number = context.cast(builder, value, kind, types.float32)
-            value = builder.insert_element(_VECTOR(None), number, ir.IntType(32)(0))
-            value = builder.shuffle_vector(value, value, first)
+        if not isinstance(kind, _LanesType):
+            number = context.cast(builder, value, kind, element)
+            value = builder.insert_element(vector(None), number, ir.IntType(32)(0))
+            value = builder.shuffle_vector(value, value, _WORDS(None))
         vectors.append(value)
     return vectors
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     array = context.make_array(signature.args[0])(context, builder, args[0])
-    return builder.bitcast(builder.gep(array.data, [args[1]]), _VECTOR.as_pointer())
+    vector = context.get_value_type(_OF_ELEMENT[signature.args[0].dtype])
+    return builder.bitcast(builder.gep(array.data, [args[1]]), vector.as_pointer())
 
 
 def _is_packed(array: Any) -> bool:
-    return array.dtype == types.float32 and array.layout == "C"
+    return array.dtype in _OF_ELEMENT and array.layout == "C"
 
 
 @intrinsic
@@ -81,9 +86,10 @@ def load(_: Any, array: Any, index: Any) -> Any:
     """The values from flat position `index` on, in a C-ordered array. Bounds are not checked."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature, args), align=4, typ=_VECTOR)
+        vector = context.get_value_type(signature.return_type)
+        return builder.load(_address(context, builder, signature, args), align=4, typ=vector)
 
-    return (_lanes(array, types.intp), generate) if _is_packed(array) else None
+    return (_OF_ELEMENT[array.dtype](array, types.intp), generate) if _is_packed(array) else None
 
 
 @intrinsic
@@ -128,6 +134,35 @@ def if_greater(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
 
 
 @intrinsic
+def sqrt(_: Any, value: Any) -> Any:
+    """The square root of each lane."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        shape, name = ir.FunctionType(_VECTOR, [_VECTOR]), f"llvm.sqrt.v{LANES}f32"
+        return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
+
+    return _lanes(_lanes), generate
+
+
+@intrinsic
+def as_bits(_: Any, value: Any) -> Any:
+    """The bits of floats."""
+    return _bits(_lanes), lambda _, builder, __, args: builder.bitcast(args[0], _WORDS)
+
+
+@intrinsic
+def as_floats(_: Any, bits: Any) -> Any:
+    """The floats that have these bits."""
+    return _lanes(_bits), lambda _, builder, __, args: builder.bitcast(args[0], _VECTOR)
+
+
+@intrinsic
+def to_floats(_: Any, bits: Any) -> Any:
+    """The floats nearest to these signed integers."""
+    return _lanes(_bits), lambda _, builder, __, args: builder.sitofp(args[0], _VECTOR)
+
+
+@intrinsic
 def total(_: Any, value: Any) -> Any:
     """The sum of the lanes."""
 
@@ -153,23 +188,31 @@ def swap_if(_: Any, flags: Any, index: Any, old: Any, new: Any) -> Any:
     return types.int64(flags, types.intp, types.int64, types.int64), generate
 
 
-def _define(instruction: str, *operators: Callable[..., Any]) -> None:
+def _define(kind: Any, instruction: str, *operators: Callable[..., Any]) -> None:
+    flags = ["contract"] if kind == _lanes else []
+
     @intrinsic
     def apply(_: Any, a: Any, b: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             operands = _widen(context, builder, signature, args)
-            return getattr(builder, instruction)(*operands, flags=["contract"])
+            return getattr(builder, instruction)(*operands, flags=flags)
 
-        return _lanes(a, b), generate
+        return kind(a, b), generate
 
     def choose(a, b):  # type: ignore[no-untyped-def]  # Numba compares the two signatures.
-        return (lambda a, b: apply(a, b)) if _lanes in (a, b) else None
+        return (lambda a, b: apply(a, b)) if kind in (a, b) else None
 
     for symbol in operators:
         overload(symbol)(choose)
 
 
-_define("fadd", operator.add, operator.iadd)
-_define("fsub", operator.sub, operator.isub)
-_define("fmul", operator.mul, operator.imul)
-_define("fdiv", operator.truediv)
+_define(_lanes, "fadd", operator.add, operator.iadd)
+_define(_lanes, "fsub", operator.sub, operator.isub)
+_define(_lanes, "fmul", operator.mul, operator.imul)
+_define(_lanes, "fdiv", operator.truediv)
+_define(_bits, "add", operator.add, operator.iadd)
+_define(_bits, "mul", operator.mul)
+_define(_bits, "xor", operator.xor)
+_define(_bits, "and_", operator.and_)
+_define(_bits, "or_", operator.or_)
+_define(_bits, "lshr", operator.rshift)

@@ -1,0 +1,53 @@
+"""How every kernel is compiled: cached on disk, and free to run on several threads."""
+
+import functools
+import hashlib
+import inspect
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core.caching import FunctionCache
+
+_PACKAGE = Path(__file__).parent
+#: A module's own imports from the package. Parsing it in full would slow every start.
+_IMPORT = re.compile(rf"^(?:from|import) {__package__}([\w.]*)(?: import (\([^)]*\)|.*))?", re.M)
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile `function` on its first call; in every process, if no cache can be written."""
+    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # Numba's word for having found no writable folder.
+        compiled._cache = _Cache(function)
+    return compiled
+
+
+class _Cache(FunctionCache):
+    """Numba's cache, which watches only a kernel's own file, made to watch its imports too."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file._source_stamp = _stamp(Path(inspect.getfile(function)))
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # A full disk costs the next run time, and this one nothing.
+            super().save_overload(sig, data)
+
+
+@functools.cache
+def _stamp(module: Path) -> bytes:
+    """A digest of `module` and of all that it imports from the package, directly or not."""
+    source = module.read_text(encoding="utf-8")
+    digest = hashlib.sha256(source.encode())
+    for dotted, names in _IMPORT.findall(source):
+        base = _PACKAGE.joinpath(*dotted.split("."))
+        if base.is_dir():
+            files = [base / f"{name}.py" for name in ["__init__", *re.findall(r"\w+", names)]]
+        else:
+            files = [base.with_suffix(".py")]
+        for file in filter(Path.is_file, files):
+            digest.update(_stamp(file))
+    return digest.digest()
