@@ -114,7 +114,8 @@ def test_dense_sparse_and_neuron_to_neuron_weights(rng):
 def test_noise_learning_and_state_probes():
     with nengo.Network(seed=0) as model:
         stimulus = nengo.Node(nengo.processes.WhiteSignal(1, 5))
-        a, b = nengo.Ensemble(60, 1, noise=nengo.processes.WhiteNoise()), nengo.Ensemble(60, 1)
+        noise = nengo.processes.WhiteNoise(nengo.dists.Uniform(-1, 1))
+        a, b = nengo.Ensemble(60, 1, noise=noise), nengo.Ensemble(60, 1)
         nengo.Connection(stimulus, a)
         learned = nengo.Connection(a, b, learning_rule_type=nengo.PES())
         nengo.Connection(stimulus, learned.learning_rule, transform=-1)

@@ -19,6 +19,7 @@ from nengo.transforms import SparseMatrix
 from numpy.typing import NDArray
 from scipy import sparse
 
+from nengo_lexicon.backend.noise import moments
 from nengo_lexicon.backend.operators import written
 
 Array = NDArray[Any]
@@ -73,13 +74,17 @@ class Circuit:
         Signals that Nengo computes and compiled operators read, with their blocks.
     ports : dict
         Compiled signals that a probe or one of Nengo's operators reads, with their blocks.
+    noise : dict
+        Currents with compiled noise, and its operators. `matrix` has the noise's mean.
     """
 
     def __init__(self, operators: list[Operator], compiled: set[Operator], dt: float) -> None:
         self.blocks = [Block(Kind.CONSTANT, 0, 1)]
         self.exports: dict[Signal, Block] = {}
         self.ports: dict[Signal, Block] = {}
-        self._writers = {base: op for op in operators for base in written(op)}
+        self.noise = {op.output: op for op in compiled if getattr(op, "mode", None) == "inc"}
+        noises = set(self.noise.values())
+        self._writers = {base: op for op in operators if op not in noises for base in written(op)}
         self._compiled, self._dt = compiled, dt
         self._bases: dict[Signal, Block] = {}
         self._entries: list[list[Array]] = [[np.zeros(0, int)], [np.zeros(0, int)], [np.zeros(0)]]
@@ -158,6 +163,8 @@ class Circuit:
             self._lower_product(op)
         elif isinstance(op, SimNeurons):
             self._block_of(op.output).source = self._port(op.J, Kind.CURRENT)
+        elif op.mode == "inc":
+            self._link(self._elements(op.output), 0, moments(op, self._dt)[0])
         else:
             decay = np.exp(-self._dt / op.process.tau) if op.process.tau else 0.0
             output = self._elements(op.output)

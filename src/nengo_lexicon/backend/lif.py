@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nengo_lexicon.backend.linear import Array, Stage
+from nengo_lexicon.backend.noise import add_noise
 from nengo_lexicon.simd import (
     LANES,
     aligned,
@@ -32,9 +33,10 @@ class Tables(NamedTuple):
 
     Attributes
     ----------
-    tiles : (tiles + 1, 9) int
+    tiles : (tiles + 1, 10) int
         Neurons in a unit, inputs (at least 1) and outputs of a unit; then where the tile starts
-        in `weights`, the state, `inputs`, the stored outputs, `feeds` and `taps`.
+        in `weights`, the state, `inputs`, the stored outputs, `feeds` and `taps`;
+        then whether it is noisy.
     weights : float32
         For each tile: biases, then encoders, then decoders, each (neurons, LANES).
     inputs : (n, LANES + 1) int
@@ -43,6 +45,8 @@ class Tables(NamedTuple):
         Inputs to single neurons: the neuron's place in its tile, and the column.
     taps : (n,) int
         Neurons whose spikes are stored singly, by their place in their tile.
+    spreads, keys
+        See `Noise`.
     """
 
     tiles: Array
@@ -51,18 +55,22 @@ class Tables(NamedTuple):
     feeds: Array
     feed_weights: Array
     taps: Array
+    spreads: Array
+    keys: Array
 
 
 class Population(Stage):
     """LIF neurons of one type. Their sums of spikes, then their taps, are stored from `first`."""
 
-    def __init__(self, neurons: Any, dt: float, tables: Tables, state: Array, first: int) -> None:
+    def __init__(
+        self, neurons: Any, dt: float, tables: Tables, state: Array, first: int, origin: Array
+    ) -> None:
         constants = dt / neurons.tau_rc, neurons.tau_ref / dt, neurons.min_voltage
-        self._arguments = (first, *map(np.float32, constants), state, *tables)
+        self._arguments = (first, origin, *map(np.float32, constants), state, *tables)
         self._ends = tables.tiles[:, 4]
         self._bounds: dict[int, Array] = {}
         self._flags: Array | None = None
-        self.cost = len(state) * 2e-10
+        self.cost = len(state) * (3e-10 if tables.spreads.any() else 2e-10)
 
     def _split(self, shares: int) -> Array:
         """Where each of `shares` runs of tiles, with about as many neurons, starts."""
@@ -136,9 +144,8 @@ def _update(state: Array, at: int, current: Any, step: Any, tau_ref: Any, floor:
 
 @kernel
 def _run_tiles(values: Array, start: int, stop: int, low: int, high: int, arguments: Any) -> None:
-    first, step, tau_ref, floor, state, tiles, weights, inputs, feeds, feed_weights, taps = (
-        arguments
-    )
+    first, origin, step, tau_ref, floor, state = arguments[:6]
+    tiles, weights, inputs, feeds, feed_weights, taps, spreads, keys = arguments[6:]
     # Holds a tile's currents, then its spikes; the last vector is for gathering.
     work = aligned((MAX_UNIT + 1) * LANES)
     spare, width = MAX_UNIT * LANES, values.shape[1]
@@ -167,6 +174,8 @@ def _run_tiles(values: Array, start: int, stop: int, low: int, high: int, argume
                         store(work, i, load(work, i) + load(weights, w + i) * x)
             for k in range(tiles[tile, 7], tiles[tile + 1, 7]):
                 work[feeds[k, 0]] += feed_weights[k] * values[t, feeds[k, 1]]
+            if tiles[tile, 9]:
+                add_noise(work, size, tile, origin[0] + t, spreads, keys)
 
             at = tiles[tile, 4]
             for i in range(0, size, LANES):

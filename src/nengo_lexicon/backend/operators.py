@@ -38,19 +38,21 @@ def has_side_effects(op: Operator) -> bool:
     )
 
 
-def nengo_order(operators: Sequence[Operator]) -> list[Operator]:
+def nengo_order(operators: Sequence[Operator], compiled: set[Operator]) -> list[Operator]:
     """`operators` in a valid order that agrees with Nengo's optimised one wherever that shows.
 
     It shows in the order of calls to users' code, and in the seeds that noise
-    processes draw. Nengo's optimiser never merges those operators, so it is run
-    on copies to see where they end up.
+    processes draw, unless they are `compiled`. Nengo's optimiser never merges those
+    operators, so it is run on copies to see where they end up.
     """
     graph = operator_dependency_graph(operators)
 
     def shows(op: Operator) -> bool:
         return isinstance(op, SimProcess) or has_side_effects(op)
 
-    processes = [op.process for op in operators if isinstance(op, SimProcess)]
+    processes = [
+        op.process for op in operators if isinstance(op, SimProcess) and op not in compiled
+    ]
     unseeded = any(p.seed is None and not isinstance(p, nengo.synapses.Synapse) for p in processes)
     if unseeded or sum(map(has_side_effects, operators)) > 1:
         twins = {copy.copy(op): op for op in operators}
@@ -65,9 +67,12 @@ def nengo_order(operators: Sequence[Operator]) -> list[Operator]:
 def compilable(operators: Sequence[Operator], dt: float) -> set[Operator]:
     """The operators with a compiled form. A signal's writers are all compiled, or none is."""
     writers: dict[Signal, list[Operator]] = defaultdict(list)
+    readers: dict[Signal, list[Any]] = defaultdict(list)
     for op in operators:
         for base in written(op):
             writers[base].append(op)
+        for signal in op.reads:
+            readers[signal.base].append(op)
     uses = Counter(signal.base for op in operators for signal in op.all_signals)
 
     def is_sum(base: Signal) -> bool:
@@ -77,6 +82,12 @@ def compilable(operators: Sequence[Operator], dt: float) -> set[Operator]:
 
     def supported(op: Operator) -> bool:
         kind = type(op)
+        if kind is SimProcess and op.mode == "inc":
+            # Compiled noise exists only inside the neuron kernel, so nothing else may read it.
+            (reader, *others) = readers[op.output] or [None]
+            private = not others and type(reader) is SimNeurons and reader.J is op.output
+            alone = sum(type(other) is SimProcess for other in writers[op.output]) == 1
+            return _is_white(op) and private and alone and is_sum(op.output) and supported(reader)
         if kind in (SimNeurons, SimProcess):
             private = all(uses[state] == 1 for state in op.state.values())
             alone = not op.output.is_view and len(writers[op.output]) == 1
@@ -113,6 +124,13 @@ def _is_lif(op: SimNeurons, dt: float) -> bool:
     if type(op.neurons) is not nengo.LIF or dt > _MAX_LIF_STEP * op.neurons.tau_rc:
         return False
     return bool(np.all(op.state["voltage"].initial_value <= 1))
+
+
+def _is_white(op: SimProcess) -> bool:
+    process = op.process
+    return (
+        type(process) is nengo.processes.WhiteNoise and type(process.dist) is nengo.dists.Gaussian
+    )
 
 
 def _is_lowpass(op: SimProcess, dt: float) -> bool:

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from nengo_lexicon.backend.lif import MAX_UNIT, Tables
 from nengo_lexicon.backend.linear import Array
+from nengo_lexicon.backend.noise import Noise
 from nengo_lexicon.simd import LANES, zeros
 
 
@@ -31,6 +32,8 @@ class Packing:
 
     Parameters
     ----------
+    noises : list
+        For each ensemble, the operator of its compiled noise, or None.
     currents, readers : (neurons, elements) CSR arrays
         Weights into and out of the neurons, ensemble after ensemble. Element 0 is the constant 1.
 
@@ -38,15 +41,19 @@ class Packing:
     ----------
     state : float32
         Voltages and refractory times at the start.
+    noise : Noise
     outputs : (elements, stored outputs) COO array
         `readers`, restated in terms of what the kernel stores.
     """
 
-    def __init__(self, ops: list[Any], currents: Any, readers: Any, dt: float) -> None:
+    def __init__(
+        self, ops: list[Any], noises: list[Any], currents: Any, readers: Any, dt: float
+    ) -> None:
         bias = currents[:, [0]].toarray().ravel()
         currents.data[currents.indices == 0] = 0
         currents.eliminate_zeros()
-        unit, member, sizes = _units([op.output.size for op in ops], currents, readers)
+        lengths = [op.output.size for op in ops]
+        unit, member, sizes = _units(lengths, currents, readers)
         inputs, outputs = (_share(matrix, unit, sizes) for matrix in (currents, readers))
 
         # Like units go in one tile, which is as large as the largest of them.
@@ -63,6 +70,12 @@ class Packing:
         for shift, name, scale in (0, "voltage", 1), (LANES, "refractory_time", dt):
             initial = np.concatenate([op.state[name].initial_value for op in ops])
             self.state[at + shift] = initial / scale
+
+        leaders = np.zeros((len(n), LANES), int)
+        leaders.flat[: len(order)] = _starts(sizes)[order]
+        ensemble = np.searchsorted(np.cumsum(lengths), leaders, side="right")
+        self.noise = Noise(noises, ensemble, leaders - _starts(np.array(lengths))[ensemble], dt)
+        noisy = self.noise.spreads.any(axis=1)
 
         weights = zeros(weights_at[-1])
         weights[weights_at[tile] + place] = bias
@@ -93,12 +106,14 @@ class Packing:
         weights, weights_at = _without_repeats(weights, weights_at)
         starts = weights_at, state_at, inputs_at, outputs_at, feeds_at, taps_at
         self._tables = Tables(
-            np.column_stack([*(np.append(x, 0) for x in (n, d, m)), *starts]),
+            np.column_stack([*(np.append(x, 0) for x in (n, d, m)), *starts, np.append(noisy, 0)]),
             weights,
             self._inputs,
             np.column_stack([place[inputs.neuron[feeds]], inputs.signal[feeds]]),
             inputs.weight[feeds].astype(np.float32),
             place[outputs.neuron[taps]].astype(np.uint32),
+            self.noise.spreads,
+            self.noise.keys,
         )
 
     def tables(self, column_of: Array) -> Tables:

@@ -36,6 +36,9 @@ class Program:
         The columns of synapses, which step t writes to row t + 1.
     states : list of arrays
         All the state that is not in the array.
+    noises : list of Noise
+    origin : (1,) int
+        How many steps came before the array's first row.
     """
 
     def __init__(self, operators: list[Operator], compiled: set[Operator], dt: float) -> None:
@@ -46,6 +49,8 @@ class Program:
         self._aliases = self._find_aliases()
         self._lay_out(slots, packings)
         self.states = [packing.state for group in packings.values() for _, packing, _ in group]
+        self.noises = [packing.noise for group in packings.values() for _, packing, _ in group]
+        self.origin = np.zeros(1, np.int64)
 
         phases: dict[tuple[int, bool], list[Stage | Task]] = defaultdict(list)
         for slot, parts in slots.items():
@@ -53,7 +58,8 @@ class Program:
             items += [part for part in parts if isinstance(part, Task)]
             for neurons, packing, stored in packings[slot]:
                 tables = packing.tables(self._column_of)
-                items.append(Population(neurons, dt, tables, packing.state, self.column(stored)))
+                first = self.column(stored)
+                items.append(Population(neurons, dt, tables, packing.state, first, self.origin))
             for block in _blocks(parts, Kind.DENSE):
                 ends = self.column(block.source), self.column(block)
                 items.append(DenseMap(block.op.A.initial_value, *ends))
@@ -96,9 +102,9 @@ class Program:
             neurons = blocks[0].op.neurons
             currents = circuit.matrix[np.concatenate([b.source.elements for b in blocks])]  # type: ignore[union-attr]
             readers = by_source[np.concatenate([b.elements for b in blocks])]
-            packing = Packing(
-                [b.op for b in blocks], currents, readers * (neurons.amplitude / dt), dt
-            )
+            ops = [block.op for block in blocks]
+            noises = [circuit.noise.get(op.J) for op in ops]
+            packing = Packing(ops, noises, currents, readers * (neurons.amplitude / dt), dt)
             stored = circuit.add(Kind.DECODED, packing.outputs.shape[1])
             packings[slot].append((neurons, packing, stored))
             outputs, shape = packing.outputs, (circuit.size, circuit.size)

@@ -11,6 +11,7 @@ import numpy as np
 from nengo.builder.probe import SimProbe
 from nengo.builder.processes import SimProcess
 from nengo.exceptions import SimulationError, SimulatorClosed
+from nengo.utils.graphs import toposort
 from nengo.utils.progress import Progress, ProgressTracker
 
 from nengo_lexicon.backend import operators
@@ -60,19 +61,17 @@ class Simulator(nengo.simulator.Simulator):
         self.data = CheckedData(self._sim_data, self._in_step)
 
     def _compile(self) -> Program:
-        if self._pickled_order is not None:
-            self._step_order = self._pickled_order
-        elif self._follow_optimizer:
-            self._step_order = operators.nengo_order(self._step_order)
         # Nengo reads probes at the very end of a step.
         self._probes = {SimProbe(self.model.sig[p]["in"]): p for p in self.model.probes}
-        order = [op for op in self._step_order if not isinstance(op, SimProbe)] + [*self._probes]
-        self._compiled = operators.compilable(order, self.dt)
+        self._compiled = operators.compilable(self._operators(), self.dt)
         try:
-            program = Program(order, self._compiled, self.dt)
+            program = self._schedule()
         except CycleError:
             self._compiled = set()
-            program = Program(order, self._compiled, self.dt)
+            program = self._schedule()
+        order = self._operators()
+        noises = [op for op in self.model.operators if getattr(op, "mode", None) == "inc"]
+        self._noise_numbers = {op: number for number, op in enumerate(noises)}
         live = {s.base for op in order if op not in self._compiled for s in op.all_signals}
         live |= {self.model.step, self.model.time}
         self._read_later = [
@@ -86,6 +85,16 @@ class Simulator(nengo.simulator.Simulator):
         self._uses_blas = any(isinstance(i, DenseMap) for p in program.phases for i in p.items)
         return program
 
+    def _operators(self) -> list[Any]:
+        return [op for op in self._step_order if not isinstance(op, SimProbe)] + [*self._probes]
+
+    def _schedule(self) -> Program:
+        if self._pickled_order is not None:
+            self._step_order = self._pickled_order
+        elif self._follow_optimizer:
+            self._step_order = operators.nengo_order(toposort(self.dg), self._compiled)
+        return Program(self._operators(), self._compiled, self.dt)
+
     def reset(self, seed: int | None = None) -> None:
         """Return to the state at time 0, with a new `seed` for noise if one is given."""
         if self.closed:
@@ -98,6 +107,8 @@ class Simulator(nengo.simulator.Simulator):
             state[:] = initial
         self._values[0, 1:] = 0
         self.rng = np.random.RandomState(self.seed)
+        for noise in program.noises:
+            noise.seed(self.seed, self._noise_numbers)
         steps = {op: functools.partial(self._record_now, op) for op in self._probes}
         for op in self._step_order:
             if op not in self._compiled:
@@ -146,7 +157,8 @@ class Simulator(nengo.simulator.Simulator):
             raise SimulatorClosed("Simulator cannot run because it is closed.")
         if self._torn:
             raise SimulationError("The last run stopped part-way through; call reset() first.")
-        before = self._n_steps
+        assert self._program is not None
+        before = self._program.origin[0] = self._n_steps
         if not self._values[steps - 1, 0]:  # Rows are first touched when a block needs them.
             self._values[:steps, 0] = 1
         if steps > 1 and (len(self._phases) > 1 or self._read_later):
