@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import nengo
 import numpy as np
 import pytest
@@ -18,6 +20,7 @@ def brain(real_lexicon):
 
 def assert_agrees(comparisons, rms=0.03):
     summary = summarize(comparisons)
+    assert summary["top_word"].value >= 0.85
     assert summary["near_best"].value >= 0.95
     assert summary["top5_overlap"].value >= 0.9
     assert summary["score_rms"] < rms
@@ -69,7 +72,8 @@ def test_other_sizes_need_no_retuning(dimensions, words, speeches):
 def test_lexical_access_survives_noise(real_lexicon):
     with nl.SpikingLexicon(real_lexicon, lexical_access=True) as brain:
         assert_agrees(compare(brain, random_decodings(real_lexicon, 15), noise=1.0))
-        assert brain.decode("united", 1, noise=30)[:1] != real_lexicon.decode("united", 1)[:1]
+        assert brain.decode("united", 1, noise=1)[0].word == "states"
+        assert "states" not in dict(brain.decode("united", 1, noise=30, top=1))
         assert "memory" not in dict(
             nl.models.stimuli.decoding(real_lexicon, "tax", 1, "order", brain.settings)[0][1]
         )
@@ -88,6 +92,21 @@ def test_no_answer_depends_on_the_one_before(brain):
     first = brain.resonate("the united _")
     brain.resonate("of the _ of the")
     assert brain.resonate("the united _") == first
+
+
+def test_threads_share_one_and_build_at_once(lexicon):
+    settings = {name: dict(section) for name, section in nengo.rc.items()}
+    words = ["grey", "north", "warm", "old"] * 2
+
+    def alone(word):
+        with nl.SpikingLexicon(lexicon) as brain:
+            return brain.decode(word, 1)
+
+    with nl.SpikingLexicon(lexicon) as brain, ThreadPoolExecutor(4) as pool:
+        shared = list(pool.map(lambda word: brain.decode(word, 1), words))
+        assert shared == list(pool.map(alone, words))
+    assert [answer[0].word for answer in shared[:2]] == ["cat", "wind"]
+    assert {name: dict(section) for name, section in nengo.rc.items()} == settings
 
 
 def test_the_answer_comes_from_the_neurons(lexicon):

@@ -14,7 +14,7 @@ from nengo_lexicon.corpus.tree import Tree
 from nengo_lexicon.corpus.treebanks import as_tree
 from nengo_lexicon.errors import InputError, TreeError, check_integer
 from nengo_lexicon.models.retrieval import require_room
-from nengo_lexicon.models.session import Session
+from nengo_lexicon.models.session import Session, Turns
 from nengo_lexicon.models.settings import DEFAULTS, SpikingSettings
 from nengo_lexicon.models.stimuli import Segment
 from nengo_lexicon.models.trace import Trace
@@ -156,21 +156,23 @@ class SpikingSentences:
         self.stored = normalize(np.array([self.encoder.encode(tree) for tree in trees]))
         self._simulator, self._settings = simulator, settings
         self._built: dict[Any, Session] = {}
+        self._turns = Turns()
 
     def trace(self, sentence: Sentence) -> Trace:
         """The recordings from one query."""
         tree = as_tree(sentence)
         report_unknown(self.encoder.lexicon, [tree], self.encoder.space)
-        if tree.shape not in self._built:
-            self.close()
-            self._built[tree.shape] = Session(
-                lambda: Composition(self.encoder, tree, self.stored, self._settings),
-                self.encoder.seed,
-                self._simulator,
-            )
         read_time = self._settings.answer_time
         segments = presentation(self.encoder, tree, SETTLE_TIME + read_time)
-        trace = self._built[tree.shape].run(segments, self.labels, read_time)
+        with self._turns.take():
+            if tree.shape not in self._built:
+                self.close()
+                self._built[tree.shape] = Session(
+                    lambda: Composition(self.encoder, tree, self.stored, self._settings),
+                    self.encoder.seed,
+                    self._simulator,
+                )
+            trace = self._built[tree.shape].run(segments, self.labels, read_time)
         # Matches become cosines by the length of the sentence population's own vector.
         return replace(trace, length=float(length(trace.mean(trace.probe))))
 
@@ -180,8 +182,9 @@ class SpikingSentences:
 
     def close(self) -> None:
         """Free the network."""
-        while self._built:
-            self._built.popitem()[1].simulator.close()
+        with self._turns.take():
+            while self._built:
+                self._built.popitem()[1].simulator.close()
 
     def __enter__(self) -> "SpikingSentences":
         return self

@@ -1,5 +1,7 @@
 """A built model that answers one stimulus after another."""
 
+import os
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -14,19 +16,38 @@ from nengo_lexicon.models.trace import Trace
 RASTER_NEURONS = 60
 
 
+class Turns:
+    """Lets one thread in at a time. A forked child, or a copy, finds it free."""
+
+    def __init__(self) -> None:
+        self._locks: dict[int, Any] = {}
+
+    def take(self) -> Any:
+        """A context manager that waits for the other threads."""
+        return self._locks.setdefault(os.getpid(), threading.RLock())
+
+    def __reduce__(self) -> Any:
+        return Turns, ()
+
+
+_building = Turns()
+
+
 @contextmanager
 def build_settings() -> Iterator[None]:
     """Nengo's settings while a model is defined and built; the user's are then restored.
 
     Float32 halves the memory. Banks need no decoder cache, whose lock makes processes wait.
+    All threads share `nengo.rc`, so they build in turn.
     """
-    precision, cache = nengo.rc["precision"], nengo.rc["decoder_cache"]
-    before = precision["bits"], cache["enabled"]
-    precision["bits"], cache["enabled"] = "32", "False"
-    try:
-        yield
-    finally:
-        precision["bits"], cache["enabled"] = before
+    with _building.take():
+        precision, cache = nengo.rc["precision"], nengo.rc["decoder_cache"]
+        before = precision["bits"], cache["enabled"]
+        precision["bits"], cache["enabled"] = "32", "False"
+        try:
+            yield
+        finally:
+            precision["bits"], cache["enabled"] = before
 
 
 def sample_of(ensemble: nengo.Ensemble, count: int = RASTER_NEURONS) -> Any:

@@ -11,7 +11,7 @@ from nengo_lexicon.backend import Simulator
 from nengo_lexicon.errors import LexiconError, check_choice, check_integer
 from nengo_lexicon.models import stimuli
 from nengo_lexicon.models.retrieval import Completion, Decoding, Neighbors, Resonance, Retrieval
-from nengo_lexicon.models.session import Session
+from nengo_lexicon.models.session import Session, Turns
 from nengo_lexicon.models.settings import DEFAULTS, SpikingSettings
 from nengo_lexicon.models.trace import READ_SHARE, Trace
 from nengo_lexicon.reference import vectors
@@ -36,6 +36,7 @@ class SpikingLexicon:
 
     One network is built for each task and space, on first use. Words whose
     neurons stay silent are left out, so an answer holds a hundred words or so.
+    Threads may share it, and take turns.
 
     Parameters
     ----------
@@ -62,7 +63,7 @@ class SpikingLexicon:
         self.seed = check_integer("seed", seed, 0)
         self._simulator, self._prepare = simulator, prepare
         self._sessions: dict[tuple[type[Retrieval], Hashable], Session] = {}
-        self._closed = False
+        self._closed, self._turns = False, Turns()
 
     def neighbors(
         self, word: str, space: str = "combined", top: int = 5, negate: Words = ()
@@ -97,7 +98,8 @@ class SpikingLexicon:
     def trace(self, task: str, *query: Any, **options: Any) -> Trace:
         """Run the method named `task` on a query (given without `top`), and keep the recordings."""
         check_choice("task", task, TASKS)
-        trace: Trace = getattr(self, f"_{task}")(*query, **options)
+        with self._turns.take():
+            trace: Trace = getattr(self, f"_{task}")(*query, **options)
         return trace
 
     def session(self, model: type[Retrieval], variant: Any) -> Session:
@@ -160,9 +162,10 @@ class SpikingLexicon:
 
     def close(self) -> None:
         """Free the networks."""
-        while self._sessions:
-            self._sessions.popitem()[1].simulator.close()
-        self._closed = True
+        with self._turns.take():
+            while self._sessions:
+                self._sessions.popitem()[1].simulator.close()
+            self._closed = True
 
     def __enter__(self) -> "SpikingLexicon":
         return self
