@@ -94,6 +94,19 @@ def test_no_answer_depends_on_the_one_before(brain):
     assert brain.resonate("the united _") == first
 
 
+def test_reset_rewinds_a_stimulus():
+    with nengo.Network() as network:
+        stimulus = nl.models.stimuli.Stimulus({"port": (port := nengo.Node(size_in=1))})
+        stimulus.connect()
+        probe = nengo.Probe(port)
+    stimulus.play([(0.002, {"port": 1}), (0.001, {"port": 2})], start=0.001)
+    with nengo.Simulator(network, progress_bar=False) as sim:
+        for _ in range(2):
+            sim.reset()
+            sim.run_steps(5)
+            assert sim.data[probe].ravel().tolist() == [0, 1, 1, 2, 0]
+
+
 def test_threads_share_one_and_build_at_once(lexicon):
     settings = {name: dict(section) for name, section in nengo.rc.items()}
     words = ["grey", "north", "warm", "old"] * 2
@@ -162,7 +175,7 @@ def test_refusals(harbour, lexicon):
         with nl.SpikingLexicon(nl.train(harbour, 64, order_encoding=encoding)) as brain:
             with pytest.raises(nl.LexiconError, match=f"{encoding} encoding has no position"):
                 brain.resonate("grey _")
-            assert_agrees(compare(brain, [Query("neighbors", ("cat",))]))
+            assert_agrees(compare(brain, [Query("neighbors", (w,)) for w in brain.lexicon][:20]))
     with pytest.raises(nl.LexiconError, match="closed"):
         brain.neighbors("cat")
     with pytest.raises(nl.LexiconError, match=r"GB.*fewer neurons"):

@@ -11,7 +11,8 @@ from nengo_lexicon import algebra
 from nengo_lexicon.algebra import Array
 from nengo_lexicon.errors import LexiconError
 from nengo_lexicon.gui.scenes import Plan, Scene
-from nengo_lexicon.models.stimuli import Player, steps_in
+from nengo_lexicon.models.stimuli import DT, Stimulus, steps_in
+from nengo_lexicon.models.trace import read_nodes, read_scores
 from nengo_lexicon.networks import Cleanup
 from nengo_lexicon.reference.ranking import Matches, best_rows, rank
 
@@ -19,6 +20,8 @@ from nengo_lexicon.reference.ranking import Matches, best_rows, rank
 RASTER_ROWS, RASTER_SAMPLE = 20, 200
 #: Until the answer is read, the display averages over about this many steps.
 _SMOOTHING = 30
+#: A running mean never reaches zero; below this activity a word counts as silent.
+_FADED = 1e-3
 _REDRAW_STEPS = 10
 _LONGEST_QUERY = 500
 
@@ -35,7 +38,7 @@ class Panel:
     """
 
     def __init__(self, scene: Scene) -> None:
-        self.scene, self._player = scene, Player(scene.ports)
+        self.scene, self._stimulus = scene, Stimulus(scene.ports)
         self._examples = itertools.cycle(scene.examples)
         self._typed: deque[str] = deque(maxlen=1)
         self._chosen: Plan | None = None
@@ -46,11 +49,11 @@ class Panel:
 
         result = scene.result
         self.ranks = isinstance(result, Cleanup)
-        sources = [result.activity, result.threshold, result.input] if self.ranks else [result]
+        sources = read_nodes(result) if self.ranks else [result]
         self._ends = np.cumsum([source.size_out for source in sources])
         self._smooth, self._mean = np.zeros((2, self._ends[-1]), np.float32)
         self._lines = np.zeros(5 if self.ranks else 1)
-        self.stimulus = self._player.connect(self._stimulate)
+        self.stimulus = self._stimulus.connect(self._stimulate)
         self.display = nengo.Node(self, self._ends[-1], len(self._lines), label="answer")
         for source, end in zip(sources, self._ends, strict=True):
             nengo.Connection(source, self.display[end - source.size_out : end], synapse=None)
@@ -76,10 +79,10 @@ class Panel:
                 self._chosen, self._left = plan, 0
         if self._left <= 0 or steps_in(t) <= 1:
             self._plan = self._chosen or self._try(next(self._examples)) or self._plan
-            self._left = self._player.play(self._plan.segments)
+            self._left = self._stimulus.play(self._plan.segments, t - DT)
             self._read_steps = steps_in(self._plan.segments[-1][0]) if self._left else 0
         self._left -= 1
-        return self._player(t)
+        return self._stimulus.at(t)
 
     def __call__(self, t: float, x: Array) -> Array:
         self._smooth += (x - self._smooth) * 0.1
@@ -95,9 +98,9 @@ class Panel:
         return self._lines
 
     def _ranking(self) -> str:
-        activity, threshold, probe = np.split(self._mean, self._ends[:-1])
-        length = self._plan.length or max(float(algebra.length(probe)), 0.1)
-        scores = self.scene.result.scores(activity * (activity > 1e-3), threshold[0]) / length
+        activity, *others = np.split(self._mean, self._ends[:-1])
+        means = activity * (activity > _FADED), *others
+        scores = read_scores(self.scene.result, means, self._plan.length)
         words, ideal = self.scene.words, self._plan.ideal
         self.best = best_rows(scores, RASTER_ROWS)
         self._lines[:] = 0

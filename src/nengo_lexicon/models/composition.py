@@ -8,7 +8,7 @@ import nengo
 import numpy as np
 from scipy import sparse
 
-from nengo_lexicon.algebra import Array, length, normalize
+from nengo_lexicon.algebra import Array, normalize
 from nengo_lexicon.backend import Simulator
 from nengo_lexicon.corpus.tree import Tree
 from nengo_lexicon.corpus.treebanks import as_tree
@@ -173,8 +173,7 @@ class SpikingSentences:
                     self._simulator,
                 )
             trace = self._built[tree.shape].run(segments, self.labels, read_time)
-        # Matches become cosines by the length of the sentence population's own vector.
-        return replace(trace, length=float(length(trace.mean(trace.probe))))
+        return replace(trace, length=None)
 
     def most_similar(self, sentence: Sentence, top: int = 5) -> Matches:
         """The stored sentences whose clean-up neurons fire most, with cosines read from spikes."""

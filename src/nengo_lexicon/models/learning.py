@@ -15,7 +15,7 @@ from nengo_lexicon.errors import check_choice
 from nengo_lexicon.models.retrieval import require_room
 from nengo_lexicon.models.session import build_settings
 from nengo_lexicon.models.settings import SpikingSettings
-from nengo_lexicon.models.stimuli import DT, Player, Segment
+from nengo_lexicon.models.stimuli import DT, Segment, Stimulus
 from nengo_lexicon.networks import (
     Bank,
     CircularConvolution,
@@ -26,6 +26,7 @@ from nengo_lexicon.networks import (
 )
 from nengo_lexicon.networks.bank import SYNAPSE, VectorNetwork
 from nengo_lexicon.networks.binding import RANDOM_RADIUS
+from nengo_lexicon.networks.normalization import SHORTEST
 from nengo_lexicon.reference.contents import Sums
 from nengo_lexicon.reference.encoder import Encoder
 from nengo_lexicon.reference.lexicon import Lexicon
@@ -42,6 +43,13 @@ SETTLE_TIME, LEARN_TIME = 0.04, 0.034
 #: A context word's population represents its count, over √(context words), up to this.
 _CONTEXT_RANGE = 2.5
 _CONTEXT_NEURONS = 30
+#: Its neurons start to fire, and are fitted, at geometric steps over these shares of the range,
+#: so that a word of a long sentence is as exact as one of a short sentence.
+_CONTEXT_STARTS, _CONTEXT_FITTED = (0.004, 0.8), (0.01, 1.0)
+#: Its few spikes need a slower synapse than the other stages', as a multiple of theirs.
+_CONTEXT_SMOOTHING = 1.5
+#: Chance overlaps make an order vector up to this much longer than √(words in the window).
+_HEADROOM = 1.15
 
 
 class Learning(VectorNetwork):
@@ -99,18 +107,21 @@ class Learning(VectorNetwork):
     def _context(self) -> Normalization:
         """Each word's population sends out its environmental vector, and the dendrites add them."""
         environment = self.encoder.environment
-        starts = np.geomspace(0.004, 0.8, _CONTEXT_NEURONS)
+        starts = np.geomspace(*_CONTEXT_STARTS, _CONTEXT_NEURONS)
         curves = tuning.rising(starts, starts)
         self.context = Bank(len(environment), curves, _CONTEXT_RANGE, True, label="context words")
-        decoders = _CONTEXT_RANGE * curves.decoders(lambda x: x, np.geomspace(0.01, 1, 300))
-        unit = Normalization(self.vocab, (0.7, _CONTEXT_RANGE), label="context vector")
+        decoders = _CONTEXT_RANGE * curves.decoders(
+            lambda x: x, np.geomspace(*_CONTEXT_FITTED, 300)
+        )
+        unit = Normalization(self.vocab, (SHORTEST, _CONTEXT_RANGE), label="context vector")
         counts = self.context.add_output(decoders)
-        nengo.Connection(counts, unit.input, transform=environment.T, synapse=1.5 * SYNAPSE)
+        synapse = _CONTEXT_SMOOTHING * SYNAPSE
+        nengo.Connection(counts, unit.input, transform=environment.T, synapse=synapse)
         return unit
 
     def _order(self, offsets: list[int]) -> Normalization:
         """One convolution for each position, all feeding one population."""
-        longest = 1.15 * len(offsets) ** 0.5
+        longest = _HEADROOM * len(offsets) ** 0.5
         self.order = VectorState(self.vocab, self.settings.per_sum, longest, label="order sum")
         with nengo.Network(label="binding") as self.binding:
             for k in offsets:
@@ -123,7 +134,7 @@ class Learning(VectorNetwork):
                     )
                     nengo.Connection(self.states[name].output, port, synapse=SYNAPSE)
                 nengo.Connection(bound.output, self.order.input, synapse=SYNAPSE)
-        unit = Normalization(self.vocab, (0.7, longest), label="order vector")
+        unit = Normalization(self.vocab, (SHORTEST, longest), label="order vector")
         nengo.Connection(self.order.output, unit.input, synapse=SYNAPSE)
         return unit
 
@@ -200,16 +211,17 @@ def train_spiking(
         with build_settings():
             with nengo.Network(seed=seed % 2**31, add_to_container=False) as network:
                 model = Learning(encoder, neurons, old)
-                player = Player(model.ports)
-                player.connect()
+                stimulus = Stimulus(model.ports)
+                stimulus.connect()
             sim = simulator(network, dt=DT, progress_bar=False)
         with sim:
             for sentence in progress(list(_sentences(batches)), "Learning", unit=" sentences"):
                 places = np.flatnonzero(sentence >= 0).tolist()
-                sim.run_steps(player.play(s for i in places for s in model.occurrence(sentence, i)))
+                segments = (s for i in places for s in model.occurrence(sentence, i))
+                sim.run_steps(stimulus.play(segments, sim.time))
                 if on_sentence:
                     on_sentence(model.memories(sim))
-            sim.run_steps(player.play([(2 * DT, {})]))  # The last changes reach the weights.
+            sim.run_steps(2)  # The last changes reach the weights.
             learned = model.memories(sim)
         return replace(learned, pairs=old.pairs) if old else learned
 

@@ -14,6 +14,7 @@ from nengo_lexicon.models.settings import DEFAULTS, SpikingSettings
 from nengo_lexicon.networks import CircularConvolution, Cleanup, Recall, Summation, VectorState
 from nengo_lexicon.networks.bank import SYNAPSE, VectorNetwork
 from nengo_lexicon.networks.binding import RANDOM_RADIUS
+from nengo_lexicon.networks.state import SPREADS
 from nengo_lexicon.reference.lexicon import SUMS, Lexicon
 from nengo_lexicon.system import require_memory
 
@@ -22,6 +23,15 @@ WORD_TIME = 0.07
 
 #: Measured peaks while a model is built, in bytes: for a neuron, and for a dense weight.
 _BYTES_PER_NEURON, _BYTES_PER_WEIGHT = 1500, 16
+#: Derived vectors can have a few large elements. This share of them is kept within the
+#: populations' range, as judged from about this many words.
+_IN_RANGE, _SAMPLED_WORDS = 0.9999, 500
+
+#: The lengths that completion's weights give to each pathway's input: for the strongest cue, and
+#: for a whole phrase. Binding expects less of a decoding cue, having a wide range of its own.
+_CUE_LENGTHS = {"resonance": 1.3, "decoding": 3.0, "topic": 1.3}
+_PHRASE_LENGTHS = {"resonance": 2.5, "decoding": 4.0, "topic": 3.0}
+_UNBOUND_LENGTH = 2.5
 
 
 def require_room(n_neurons: int, n_weights: int, remedy: str) -> None:
@@ -221,12 +231,10 @@ class Neighbors(Retrieval):
         super().__init__(
             lexicon, settings, memory.shape[1] if vocab is None else vocab, output, **kwargs
         )
-        # Derived vectors can have a few large elements.
-        peak = np.quantile(np.abs(normalize(memory[:: len(memory) // 500 + 1])), 0.9999)
+        sample = normalize(memory[:: len(memory) // _SAMPLED_WORDS + 1])
+        peak = np.quantile(np.abs(sample), _IN_RANGE) * self.dimensions**0.5
         with self:
-            self.input = self.memory = self._state(
-                "memory", max(1.0, peak * self.dimensions**0.5 / 4)
-            )
+            self.input = self.memory = self._state("memory", max(1.0, peak / SPREADS))
             self._clean_up(normalize(memory), self.states["memory"].output)
 
 
@@ -257,18 +265,15 @@ class Completion(Retrieval):
         keys, prior = lexicon.completer.keys(), lexicon.completer.prior.copy()
         keys[list(exclude)], prior[list(exclude)] = 0, 0
         with self:
-            # The lengths are those that the weights give to one cue, and to a whole phrase.
-            for name, length in {"resonance": 1.3, "decoding": 3.0, "topic": 1.3}.items():
+            for name, length in (_CUE_LENGTHS | {"position": 1.0, "opposite": 1.0}).items():
                 self._state(name, length)
-            self._state("position")
-            self._state("opposite")
-            bound = self._bind("resonance", "position", lengths=(1.3, 1.0), radius=RANDOM_RADIUS)
-            unbound = self._bind("decoding", "opposite", invert_b=True, lengths=(2.5, 1.0))
-            sums = (
-                self._sum(bound.output, 2.5),
-                self._sum(unbound.output, 4.0),
-                self._sum(self.states["topic"].output, 3.0),
+            lengths = _CUE_LENGTHS["resonance"], 1.0
+            paths = (
+                self._bind("resonance", "position", lengths=lengths, radius=RANDOM_RADIUS),
+                self._bind("decoding", "opposite", invert_b=True, lengths=(_UNBOUND_LENGTH, 1.0)),
+                self.states["topic"],
             )
+            sums = map(self._sum, (path.output for path in paths), _PHRASE_LENGTHS.values())
             self._clean_up(keys, *(summation.output for summation in sums))
             baseline = nengo.Node(prior, label="prior")
             nengo.Connection(baseline, self.cleanup.items.input, synapse=None)

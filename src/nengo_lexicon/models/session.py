@@ -9,8 +9,8 @@ from typing import Any
 import nengo
 import numpy as np
 
-from nengo_lexicon.models.stimuli import DT, Player, Segment
-from nengo_lexicon.models.trace import Trace
+from nengo_lexicon.models.stimuli import DT, Segment, Stimulus
+from nengo_lexicon.models.trace import Trace, read_nodes
 
 #: Neurons of each input population whose spikes are recorded.
 RASTER_NEURONS = 60
@@ -83,11 +83,9 @@ class Session:
         with build_settings():
             with nengo.Network(seed=seed % 2**31, add_to_container=False) as self.network:
                 self.model = model = define()
-                self._player = Player({name: state.input for name, state in model.states.items()})
-                self._player.connect()
-                cleanup = model.cleanup
-                recorded = cleanup.activity, cleanup.threshold, cleanup.input
-                self._probes = [nengo.Probe(node) for node in recorded]
+                self._stimulus = Stimulus({name: s.input for name, s in model.states.items()})
+                self._stimulus.connect()
+                self._probes = [nengo.Probe(node) for node in read_nodes(model.cleanup)]
                 self._rasters: Mapping[str, nengo.Probe] = {
                     name: nengo.Probe(sample_of(state.bank.ensemble))
                     for name, state in model.states.items()
@@ -98,7 +96,7 @@ class Session:
 
     def run(self, segments: Sequence[Segment], words: Sequence[str], read_time: float) -> Trace:
         """Play `segments` to the model from rest, so that no answer depends on the one before."""
-        steps = self._player.play(segments)
+        steps = self._stimulus.play(segments)
         self.simulator.reset()
         self.simulator.run_steps(steps)
         data = self.simulator.data

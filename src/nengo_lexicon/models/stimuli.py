@@ -1,6 +1,5 @@
 """Queries as stimuli: which vector goes to which port, and when."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -30,16 +29,17 @@ def steps_in(seconds: float) -> int:
     return round(seconds / DT)
 
 
-class Player:
-    """Plays segments into ports, a frame each step, through the Node that `connect` adds."""
+class Stimulus(nengo.Process):
+    """Plays segments into ports. It depends on the time alone, so `reset()` rewinds it."""
 
     def __init__(self, ports: Mapping[str, nengo.Node]) -> None:
+        super().__init__(default_size_out=sum(port.size_in for port in ports.values()), seed=0)
         self._ports = ports
-        self._frames: deque[Array] = deque()
         self._silence = self._frame({})
+        self.play([])
 
     def connect(self, function: Callable[[float], Array] | None = None) -> nengo.Node:
-        """Add the stimulus Node to the current network. A `function` may wrap the player."""
+        """Add the stimulus Node to the current network. A `function` may wrap `at`."""
         node = nengo.Node(function or self, size_out=len(self._silence), label="stimulus")
         ends = np.cumsum([port.size_in for port in self._ports.values()])
         for port, end in zip(self._ports.values(), ends, strict=True):
@@ -50,15 +50,18 @@ class Player:
         parts = [np.broadcast_to(vectors.get(n, 0), p.size_in) for n, p in self._ports.items()]
         return np.concatenate(parts, dtype=np.float32)
 
-    def play(self, segments: Iterable[Segment]) -> int:
-        """Replace what is being played, and return how many steps that lasts. Silence follows."""
-        self._frames.clear()
-        for seconds, vectors in segments:
-            self._frames.extend([self._frame(vectors)] * steps_in(seconds))
-        return len(self._frames)
+    def play(self, segments: Iterable[Segment], start: float = 0.0) -> int:
+        """Play `segments` from the time `start`, amid silence. Returns how many steps they last."""
+        frames = [f for time, shown in segments for f in [self._frame(shown)] * steps_in(time)]
+        self._frames = dict(enumerate(frames, steps_in(start) + 1))
+        return len(frames)
 
-    def __call__(self, t: float) -> Array:
-        return self._frames.popleft() if self._frames else self._silence
+    def at(self, t: float) -> Array:
+        """All ports' vectors in the step that ends at `t`."""
+        return self._frames.get(steps_in(float(t)), self._silence)
+
+    def make_step(self, *_: Any) -> Callable[[float], Array]:
+        return self.at
 
 
 def decoding(

@@ -1,11 +1,12 @@
 """What the neurons did during one query."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from nengo_lexicon.algebra import Array
+from nengo_lexicon.algebra import Array, length
 from nengo_lexicon.models.stimuli import DT, steps_in
 from nengo_lexicon.networks import Cleanup
 from nengo_lexicon.networks.tuning import MAX_RATE
@@ -13,12 +14,25 @@ from nengo_lexicon.reference.ranking import Matches, rank
 
 #: The answer is read from this share of the answer time; before it, the threshold is settling.
 READ_SHARE = 0.75
+#: A probe shorter than this has not arrived, and its noise is not scaled up.
+_NO_PROBE = 0.1
 
 
 def taper(steps: int) -> Array:
     """Weights for a mean over time. Tapered ends make a rate far finer than a spike count."""
     weights = np.hanning(steps + 2)[1:-1].astype(np.float32)
     return weights / weights.sum()
+
+
+def read_nodes(cleanup: Cleanup) -> list[Any]:
+    """The nodes that an answer is read from: activity, threshold and probe."""
+    return [cleanup.activity, cleanup.threshold, cleanup.input]
+
+
+def read_scores(cleanup: Cleanup, means: Sequence[Array], scale: float | None) -> Array:
+    """Cosines from the means of `read_nodes`, for a probe of length `scale` (None: as read)."""
+    activity, threshold, probe = means
+    return cleanup.scores(activity, threshold) / (scale or max(float(length(probe)), _NO_PROBE))
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +52,8 @@ class Trace:
         A sample of the neurons of each input population.
     read_time : float
         The answer is read from this many seconds at the end.
-    length : float
-        Scores are the clean-up's matches divided by this: √n for a phrase of n words.
+    length : float or None
+        Scores are matches divided by this: √n for n words, or if None the probe's own length.
     without : sequence of int
         Rows that are no answer, such as a word among its own neighbours.
     """
@@ -51,7 +65,7 @@ class Trace:
     spikes: dict[str, Array]
     cleanup: Cleanup
     read_time: float
-    length: float = 1.0
+    length: float | None = 1.0
     without: Sequence[int] = ()
 
     @property
@@ -68,8 +82,8 @@ class Trace:
 
     def scores(self, end: float | None = None, span: float | None = None) -> Array:
         """Every word's cosine as read from the spikes (words,); -inf for silent words."""
-        means = (self.mean(signal, end, span) for signal in (self.activity, self.threshold))
-        return self.cleanup.scores(*means) / self.length
+        means = [self.mean(s, end, span) for s in (self.activity, self.threshold, self.probe)]
+        return read_scores(self.cleanup, means, self.length)
 
     def matches(self, top: int = 5, end: float | None = None) -> Matches:
         """The answer; or, with `end`, the ranking at that time."""
@@ -80,9 +94,8 @@ class Trace:
     ) -> tuple[Array, Array]:
         """Times (n,), and the scores (n, words) over the `span` before each; NaN while silent."""
         times = self.t[steps_in(every) - 1 :: steps_in(every)]
-        activity = self.activity[:, [self.words.index(word) for word in words]]
-        means = [[self.mean(s, end, span) for s in (activity, self.threshold)] for end in times]
-        scores = np.array([self.cleanup.scores(*pair) for pair in means]) / self.length
+        few = replace(self, activity=self.activity[:, [self.words.index(word) for word in words]])
+        scores = np.array([few.scores(end, span) for end in times])
         return times, np.where(np.isfinite(scores), scores, np.nan)
 
     def spike_times(self, name: str) -> list[Array]:

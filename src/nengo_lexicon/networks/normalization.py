@@ -12,7 +12,16 @@ from nengo_lexicon.networks.binding import Product
 
 #: Elements are squared up to this many times their spread in the longest vector.
 _SPREADS = 3.5
-_GAIN_NEURONS = 400
+#: One random vector of nominal length 1 is rarely shorter than this, even at D = 64.
+SHORTEST = 0.7
+#: The gain is fitted down to this share of the shortest length, so that its edge is not in use.
+_MARGIN = 0.5
+#: The gain's neurons: those that start to fire at some length, and those that always fire.
+_GAIN_NEURONS, _TONIC_NEURONS = 360, 40
+#: A gain neuron's current grows by this many thresholds when its input doubles from its start.
+_GAIN_SLOPE = 3.0
+#: The product's range beyond `_SPREADS`: the gain is at most 1, and less when elements are large.
+_GAIN_RANGE = 0.5
 
 
 class Normalization(VectorNetwork):
@@ -35,7 +44,7 @@ class Normalization(VectorNetwork):
     def __init__(
         self,
         vocab: int | spa.Vocabulary,
-        lengths: tuple[float, float] = (0.7, 4.0),
+        lengths: tuple[float, float] = (SHORTEST, 4.0),
         n_neurons: int = 80,
         **kwargs: Any,
     ) -> None:
@@ -50,11 +59,11 @@ class Normalization(VectorNetwork):
             squared = squares.add_output(radius**2 * curves.decoders(np.square))
 
             # Short vectors need the finest gain, so most neurons start to fire there.
-            points = np.geomspace(0.5 * shortest / longest, 1, 500) ** 2
+            points = np.geomspace(_MARGIN * shortest / longest, 1, 500) ** 2
             starts = np.append(
-                np.geomspace(points[0], 0.9, _GAIN_NEURONS - 40), -np.linspace(0.1, 1, 40)
+                np.geomspace(points[0], 0.9, _GAIN_NEURONS), -np.linspace(0.1, 1, _TONIC_NEURONS)
             )
-            curves = tuning.rising(starts, np.abs(starts) / 3)
+            curves = tuning.rising(starts, np.abs(starts) / _GAIN_SLOPE)
             gain = Bank(1, curves, longest**2, label="gain")
             nengo.Connection(squared, gain.input, transform=np.ones((1, size)), synapse=SYNAPSE)
             inverse = curves.decoders(
@@ -62,7 +71,7 @@ class Normalization(VectorNetwork):
             )
 
             # Both factors are scaled to about 1: elements by their spread, the gain by its most.
-            product = Product(size, n_neurons, radius=_SPREADS + 0.5, label="product")
+            product = Product(size, n_neurons, radius=_SPREADS + _GAIN_RANGE, label="product")
             scale = np.sqrt(size) / longest
             nengo.Connection(self.input, product.input_a, transform=scale, synapse=None)
             to_all = np.ones((size, 1))

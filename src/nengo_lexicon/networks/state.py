@@ -11,11 +11,18 @@ from nengo_lexicon.networks import tuning
 from nengo_lexicon.networks.bank import SYNAPSE, Bank, VectorNetwork
 
 #: An element of a random unit vector has spread 1/√D; populations cover this many spreads.
-_SPREADS = 4.0
+SPREADS = 4.0
 #: The recurrent synapse of the working memory, in seconds, as for the slowest NMDA receptors.
 _MEMORY_SYNAPSE = 0.2
 #: Clearing pulls the sum to zero this many times faster than the recurrent synapse decays.
 _CLEARING_GAIN = 16.0
+#: The negative copy has this share of the sum's neurons, and of its range. A narrow range
+#: saturates on a full sum, but leaves little noise behind in an empty one.
+_COPY_NEURONS, _COPY_RANGE = 0.25, 0.2
+#: The gate's neurons fall silent as `clear` passes 0.5, and are steep enough to be fast until then.
+_GATE_STARTS, _GATE_SCALE = np.linspace(-0.6, -0.4, 30), 0.05
+#: The closed gate's inhibition, in radii: enough to silence a copy of the longest sum.
+_GATE_INHIBITION = 1 / _COPY_RANGE
 
 
 class VectorState(VectorNetwork):
@@ -38,7 +45,7 @@ class VectorState(VectorNetwork):
         self, vocab: int | spa.Vocabulary, n_neurons: int = 50, length: float = 1.0, **kwargs: Any
     ) -> None:
         super().__init__(vocab, **kwargs)
-        self.radius = length * min(1.0, _SPREADS / np.sqrt(self.dimensions))
+        self.radius = length * min(1.0, SPREADS / np.sqrt(self.dimensions))
         with self:
             self.tuning = tuning.linear(check_integer("n_neurons", n_neurons, 2))
             self.bank = Bank(self.dimensions, self.tuning, self.radius, label="populations")
@@ -83,25 +90,23 @@ class Summation(VectorNetwork):
             nengo.Connection(self.input, state.input, transform=gain, synapse=_MEMORY_SYNAPSE)
             nengo.Connection(state.output, state.input, synapse=_MEMORY_SYNAPSE)
             if clearable:
-                self._add_clearing(max(2, n_neurons // 4), length)
+                self._add_clearing(max(2, int(_COPY_NEURONS * n_neurons)), length)
         self.output = self.declare_output(state.output, self.vocab)
 
     def _add_clearing(self, n_neurons: int, length: float) -> None:
         """A negative copy of the sum feeds back, unless a tonically active gate inhibits it."""
         self.clear = nengo.Node(size_in=1, label="clear")
-        # A narrow range saturates on a full sum, but leaves little noise behind in an empty one.
-        copy = VectorState(self.vocab, n_neurons, length / 5, label="negative copy")
+        copy = VectorState(self.vocab, n_neurons, _COPY_RANGE * length, label="negative copy")
         nengo.Connection(self.state.output, copy.input, synapse=SYNAPSE / 2)
         nengo.Connection(
             copy.output, self.state.input, transform=-_CLEARING_GAIN, synapse=_MEMORY_SYNAPSE
         )
-        curves = tuning.rising(np.linspace(-0.6, -0.4, 30), np.full(30, 0.05))
+        curves = tuning.rising(_GATE_STARTS, np.full_like(_GATE_STARTS, _GATE_SCALE))
         gate = Bank(1, curves, label="gate")
         nengo.Connection(self.clear, gate.input, transform=-1, synapse=None)
         closed = gate.add_output(curves.decoders(np.ones_like, np.zeros(1)))
         neurons = copy.bank.ensemble.neurons
         inhibition = nengo.Node(size_in=1, label="inhibition")
         nengo.Connection(closed, inhibition, synapse=SYNAPSE / 2)
-        nengo.Connection(
-            inhibition, neurons, transform=np.full((len(neurons), 1), -5), synapse=None
-        )
+        weights = np.full((len(neurons), 1), -_GATE_INHIBITION)
+        nengo.Connection(inhibition, neurons, transform=weights, synapse=None)
