@@ -10,7 +10,6 @@ import nengo_lexicon as nl
 from nengo_lexicon.corpus import sentences as sentences_module
 from nengo_lexicon.corpus.sources import pieces_of, sentences_of
 from nengo_lexicon.corpus.token_ids import END, TokenSpool
-from nengo_lexicon.corpus.treebanks import read_sentences
 
 TEXT = (
     "Dr. Müller’s so-called café opened in 1733, and it served a naïve crowd of sailors "
@@ -142,6 +141,6 @@ def test_compiled_numbering_matches_plain_splitting(speeches):
 
 def test_sentences_as_typed(tmp_path):
     (tmp_path / "a.txt").write_bytes(FORMS["wrapped at 30"])
-    typed = read_sentences(tmp_path / "a.txt")
+    typed = nl.read_corpus(tmp_path / "a.txt").as_typed()
     assert typed[2] == "Was it worth it?"
     assert [" ".join(nl.tokenize(sentence)) for sentence in typed] == SENTENCES

@@ -63,11 +63,13 @@ def test_a_later_format_is_refused(lexicon, tmp_path, monkeypatch):
 def test_a_failed_save_leaves_the_old_file(mishap, status, saved, tmp_path):
     (tmp_path / "old").write_bytes(b"the old file")
     code = "import os, resource, signal, sys, nengo_lexicon as nl\n"
-    code += f"lex = nl.Lexicon.load(sys.argv[1])\n{mishap}\nlex.save('old')"
+    code += f"lex = nl.Lexicon.load(sys.argv[1])\n{mishap}\nlex.save('old', force=True)"
     result = subprocess.run(
         [sys.executable, "-c", code, saved], cwd=tmp_path, capture_output=True, check=False
     )
     assert result.returncode == status
     assert (tmp_path / "old").read_bytes() == b"the old file"
     assert (b"cannot write" in result.stderr) == (status == 1)
-    assert len(list(tmp_path.iterdir())) == 1 + (status == -9)
+    assert (len(list(tmp_path.iterdir())) > 1) == (status == -9)
+    nl.Lexicon.load(saved).save(tmp_path / "another")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["another", "old"]

@@ -1,17 +1,20 @@
 """Scoring word vectors against human judgements, and completions against held-out text."""
 
 import functools
+import logging
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from nengo_lexicon.algebra import Array, cosine, length
-from nengo_lexicon.analysis.norms import Question, Rating, read_norms
+from nengo_lexicon.analysis.norms import Norms, Question, Rating, read_norms
 from nengo_lexicon.errors import InputError
 from nengo_lexicon.reference.lexicon import Lexicon
 from nengo_lexicon.reference.phrases import BLANK
 from nengo_lexicon.system import PathLike, progress
+
+log = logging.getLogger(__name__)
 
 #: A word's vector, or None if it has none.
 Lookup = Callable[[str], Array | None]
@@ -85,17 +88,28 @@ def score_questions(lookup: Lookup, questions: Sequence[Question]) -> Score:
     return Score("accuracy", float(np.mean(right)), len(right), len(questions))
 
 
+def score_norms(lexicon: Lexicon, norms: Norms, space: str) -> Score:
+    """`score_ratings` or `score_questions`, whichever `norms` holds."""
+    score = score_ratings if isinstance(norms[0], Rating) else score_questions
+    return score(lookup_in(lexicon, space), norms)
+
+
 def evaluate(
     lexicon: Lexicon,
     path: PathLike,
     space: str = "meaning",
     column: str | None = None,
     encoding: str | None = None,
+    columns: str | Sequence[str | int] | None = None,
 ) -> Score:
-    """Score a lexicon on a file of ratings or of multiple-choice synonym questions."""
-    items: Sequence[Any] = read_norms(path, column, encoding)
-    score = score_ratings if isinstance(items[0], Rating) else score_questions
-    return score(lookup_in(lexicon, space), items)
+    """Score a lexicon on a file of ratings or of multiple-choice synonym questions.
+
+    Where the file leaves doubt, `column` names its ratings, or `columns` its two words and its
+    ratings: by heading, or counting from 1. The columns used are logged.
+    """
+    norms = read_norms(path, column, encoding, columns)
+    log.info("%s: scoring columns %s", path, ", ".join(norms.columns))
+    return score_norms(lexicon, norms, space)
 
 
 class Cloze(NamedTuple):

@@ -20,18 +20,51 @@ from nengo_lexicon.analysis.queries import (
 )
 from nengo_lexicon.analysis.tables import write_csv, write_json
 from nengo_lexicon.models import SpikingLexicon
-from nengo_lexicon.outputs import output_folder, replacing
+from nengo_lexicon.outputs import Kind, check_writable, first_bytes, output_folder, replacing
 from nengo_lexicon.reference.examples import example_queries
 from nengo_lexicon.system import PathLike
 
 TASK_NAMES = {"neighbors": "neighbours", "decode": "decoding", "resonate": "resonance"}
 
 
-def save_figure(figure: Figure, path: Path) -> None:
+_SOFTWARE = "nengo-lexicon, with Matplotlib"
+_PLOT = Kind("a plot", lambda path: b"Matplotlib" in first_bytes(path))
+
+
+def save_figure(figure: Figure, path: Path, force: bool | None = None) -> None:
     """Write a PNG. Letters that the font lacks show as boxes."""
-    with replacing(path) as scratch, warnings.catch_warnings():
+    with replacing(path, _PLOT, force) as scratch, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        figure.savefig(scratch, format="png", dpi=110)
+        figure.savefig(scratch, format="png", dpi=110, metadata={"Software": _SOFTWARE})
+
+
+#: The files of a report, and what each has near its start.
+_FILES = {
+    "report.html": b"<title>Spiking against ideal: nengo-lexicon",
+    "report.json": b' "lexicon": {',
+    "queries.csv": b"task,query,rank,ideal_word",
+    **dict.fromkeys(["agreement.png", "race.png", "raster.png"], _SOFTWARE.encode()),
+}
+
+
+def _part(name: str) -> Kind:
+    def recognises(path: Path) -> bool:
+        page = path.with_name("report.html")
+        return _FILES[name] in first_bytes(path) or (
+            name.endswith(".png")  # The page holds a copy of each of its pictures.
+            and page.is_file()
+            and base64.b64encode(path.read_bytes()) in page.read_bytes()
+        )
+
+    return Kind("part of an earlier report", recognises)
+
+
+def report_folder(path: PathLike, force: bool = False) -> Path:
+    """As `output_folder`, refusing one in which a report would replace other files."""
+    folder = output_folder(path)
+    for name in _FILES:
+        check_writable(folder / name, _part(name), force)
+    return folder
 
 
 def write_report(
@@ -39,14 +72,17 @@ def write_report(
     folder: PathLike,
     queries: int = 100,
     sentences: Iterable[Sequence[str]] | None = None,
+    *,
+    force: bool = False,
 ) -> dict[str, Any]:
     """Compare `brain` with its lexicon, and write ``report.html`` and its data to `folder`.
 
     `queries` random ones are run for each task. Resonance phrases come from
     `sentences`, or else are strung together from what random words decode to.
+    Without `force`, only an earlier report's files are replaced.
     Returns what ``report.json`` holds.
     """
-    folder, lexicon, seed = output_folder(folder), brain.lexicon, brain.seed
+    folder, lexicon, seed = report_folder(folder, force), brain.lexicon, brain.seed
     batches = {"decoding": random_decodings(lexicon, queries, seed)}
     if lexicon.settings.order_encoding != "relation":
         source = decoded_sentences(lexicon, queries, seed) if sentences is None else sentences
@@ -61,9 +97,11 @@ def write_report(
         "examples": examples,
     }
     for name, figure in _figures(brain, results["agreement"], groups, examples).items():
-        save_figure(figure, folder / f"{name}.png")
-    write_json(folder / "report.json", results)
-    write_csv(folder / "queries.csv", (row for g in groups.values() for c in g for row in _rows(c)))
+        save_figure(figure, folder / f"{name}.png", force)
+    write_json(folder / "report.json", results, force)
+    write_csv(
+        folder / "queries.csv", (row for g in groups.values() for c in g for row in _rows(c)), force
+    )
 
     def picture(name: str) -> str:
         return base64.b64encode((folder / f"{name}.png").read_bytes()).decode()
@@ -72,7 +110,7 @@ def write_report(
     page = jinja2.Template(template, autoescape=True).render(
         results, picture=picture, names=TASK_NAMES
     )
-    with replacing(folder / "report.html") as scratch:
+    with replacing(folder / "report.html", _part("report.html"), force) as scratch:
         scratch.write_text(page, encoding="utf-8")
     return results
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from nengo_lexicon.corpus.files import read_text
 from nengo_lexicon.errors import InputError
-from nengo_lexicon.outputs import replacing
+from nengo_lexicon.outputs import Kind, first_bytes, replacing
 from nengo_lexicon.system import PathLike
 
 _SAMPLE_ROWS = 30
@@ -36,7 +36,11 @@ def number(cell: str) -> float | None:
 
 def read_table(path: PathLike, encoding: str | None = None) -> list[Row]:
     """The rows of a table of three or more columns, less titles, comments and empty rows."""
-    text = read_text(path, encoding)
+    return parse_table(read_text(path, encoding), path)
+
+
+def parse_table(text: str, path: PathLike) -> list[Row]:
+    """As `read_table`, given the file's text. All rows get the same number of cells."""
 
     def split(separator: str, most: int | None = None) -> list[Row]:
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
@@ -59,7 +63,7 @@ def read_table(path: PathLike, encoding: str | None = None) -> list[Row]:
     rows = list(itertools.dropwhile(lambda row: not is_wide(row), rows))
     if not rows:
         raise InputError(f"{path} has no rows of three or more columns")
-    used = sorted({i for row in rows for i, cell in enumerate(row.cells) if cell})
+    used = range(1 + max(i for row in rows for i, cell in enumerate(row.cells) if cell))
     return [Row(line, [cells[i] if i < len(cells) else "" for i in used]) for line, cells in rows]
 
 
@@ -69,11 +73,23 @@ def _as_text(value: Any) -> Any:
     return f"'{value}" if is_formula else value
 
 
-def write_csv(path: Path, rows: Iterable[Mapping[str, Any]]) -> None:
+def write_csv(path: Path, rows: Iterable[Mapping[str, Any]], force: bool | None = None) -> None:
     """Write dictionaries as a table, with a column for each key."""
     rows = list(rows)
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.DictWriter(file, list({key: 0 for row in rows for key in row}))
+    names = list({key: 0 for row in rows for key in row})
+
+    def is_earlier(file: Path) -> bool:
+        """Whether it starts as this table will, or has its numbers beside it as `write_json`'s."""
+        head, twin = first_bytes(file).decode(errors="replace"), file.with_suffix(".json")
+        first = head[1:].split(",")[0].strip('"\r\n')
+        is_alike = first in ("", *names[:1]) or (twin.is_file() and _is_our_json(twin))
+        return head.startswith("\ufeff") and is_alike
+
+    with (
+        replacing(path, Kind("an earlier table of these results", is_earlier), force) as scratch,
+        scratch.open("w", encoding="utf-8-sig", newline="") as file,
+    ):
+        writer = csv.DictWriter(file, names)
         writer.writeheader()
         writer.writerows({key: _as_text(value) for key, value in row.items()} for row in rows)
 
@@ -91,7 +107,12 @@ def plain(value: Any) -> Any:
     return None if isinstance(value, float) and not np.isfinite(value) else value
 
 
-def write_json(path: Path, value: Any) -> None:
-    """Write `plain` of `value`."""
-    with replacing(path) as scratch:
+def _is_our_json(path: Path) -> bool:
+    """Whether a file is JSON with `write_json`'s unusual indent of one space."""
+    return bool(re.match(rb"[\[{](?:\r?\n \S|[\]}]\Z)", first_bytes(path)))
+
+
+def write_json(path: Path, value: Any, force: bool | None = None) -> None:
+    """Write `plain` of `value`, a collection."""
+    with replacing(path, Kind("an earlier file of results", _is_our_json), force) as scratch:
         scratch.write_text(json.dumps(plain(value), indent=1), encoding="utf-8")

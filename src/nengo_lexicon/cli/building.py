@@ -1,6 +1,5 @@
 """Commands that make, change or describe a lexicon file."""
 
-import itertools
 import sys
 from typing import Any
 
@@ -9,33 +8,30 @@ import click
 import nengo_lexicon as nl
 from nengo_lexicon.cli import shared
 from nengo_lexicon.corpus.stop_words import ENGLISH
-from nengo_lexicon.corpus.treebanks import iterate_trees
 from nengo_lexicon.errors import ParameterError
+from nengo_lexicon.outputs import locked
+from nengo_lexicon.reference.export import WORD2VEC
 from nengo_lexicon.reference.settings import ORDER_ENCODINGS, Settings
+from nengo_lexicon.reference.storage import LEXICON
 
 _inputs = click.argument("inputs", nargs=-1, metavar="[FILE|DIR|-]...")
 _training = shared.together(
     click.option("--max-words", type=int, help="Keep only the most frequent words."),
     shared.reading,
+    shared.force,
     click.option("--threads", type=int, help="All cores by default."),
     click.option("--scheduler", metavar="ADDRESS", help="Train on this Dask cluster."),
 )
 
 
-def corpus_of(
-    inputs: tuple[str, ...], layout: str, encoding: str | None, trees: bool = False
-) -> Any:
+def corpus_of(inputs: tuple[str, ...], reading: dict[str, Any], trees: bool = False) -> Any:
     """The corpus that a command's arguments name; with none, piped text or the default corpus."""
+    if inputs or _is_piped():
+        return nl.read_corpus(*inputs or "-", **reading)
     if trees:
-        if not inputs:
-            raise ParameterError("name the CoNLL-U or bracket-notation files to read")
-        return itertools.chain.from_iterable(iterate_trees(p, encoding=encoding) for p in inputs)
-    if not inputs and _is_piped():
-        inputs = ("-",)
-    if not inputs:
-        click.echo("note: no text given, so using the State of the Union addresses", err=True)
-        return nl.default_corpus()
-    return nl.read_corpus(*inputs, layout=layout, encoding=encoding)
+        raise ParameterError("name the CoNLL-U or bracket-notation files to read")
+    click.echo("note: no text given, so using the State of the Union addresses", err=True)
+    return nl.default_corpus()
 
 
 def _is_piped() -> bool:
@@ -43,8 +39,8 @@ def _is_piped() -> bool:
     return hasattr(stream, "peek") and not stream.isatty() and bool(stream.peek(1))
 
 
-def _save(lexicon: "nl.Lexicon", output: str) -> None:
-    lexicon.save(output)
+def _save(lexicon: "nl.Lexicon", output: str, force: bool) -> None:
+    lexicon.save(output, force=force)
     click.echo(f"{output}: {repr(lexicon).strip('<>')}")
 
 
@@ -62,15 +58,15 @@ def train(
     inputs: tuple[str, ...],
     output: str,
     stop_words: str | None,
-    layout: str,
-    encoding: str | None,
+    reading: dict[str, Any],
+    force: bool,
     **options: Any,
 ) -> None:
     """Train a lexicon on files, folders or standard input (or the default corpus)."""
-    shared.check_output(output, [*inputs, *filter(None, [stop_words])])
+    shared.check_output(output, [*inputs, *filter(None, [stop_words])], LEXICON, force)
     stops = {None: ENGLISH, "none": None}.get(stop_words, stop_words)
-    corpus = corpus_of(inputs, layout, encoding, options["order_encoding"] == "relation")
-    _save(nl.train(corpus, stop_words=stops, **options), output)
+    corpus = corpus_of(inputs, reading, options["order_encoding"] == "relation")
+    _save(nl.train(corpus, stop_words=stops, **options), output, force)
 
 
 @click.command()
@@ -82,15 +78,16 @@ def update(
     path: str,
     inputs: tuple[str, ...],
     output: str | None,
-    layout: str,
-    encoding: str | None,
+    reading: dict[str, Any],
+    force: bool,
     **options: Any,
 ) -> None:
     """Add new text, and its new words, to a lexicon."""
-    shared.check_output(output := output or path, inputs)
-    lexicon = nl.Lexicon.load(path)
-    corpus = corpus_of(inputs, layout, encoding, lexicon.settings.order_encoding == "relation")
-    _save(nl.update(lexicon, corpus, **options), output)
+    output, corpus = output or path, corpus_of(inputs, reading)
+    with locked(output):  # Another update waits, and then adds to this one's result.
+        lexicon = nl.Lexicon.load(path)
+        shared.check_output(output, inputs, LEXICON, force)
+        _save(nl.update(lexicon, corpus, **options), output, force)
 
 
 @click.command()
@@ -106,12 +103,12 @@ def info(path: str, as_json: bool) -> None:
 @shared.lexicon_path
 @click.option("-o", "--output", required=True, metavar="FILE")
 @shared.space("combined")
-@click.option("--binary/--text", default=None, help="By default, binary if FILE ends in .bin.")
-def export(path: str, output: str, space: str, binary: bool | None) -> None:
-    """Write word vectors in word2vec's format."""
-    shared.check_output(output, [path])
-    binary = output.endswith(".bin") if binary is None else binary
-    count = nl.export_word2vec(nl.Lexicon.load(path), output, space, binary)
+@click.option("--binary/--text", default=None, help="By default, binary for .bin and .bin.gz.")
+@shared.force
+def export(path: str, output: str, space: str, binary: bool | None, force: bool) -> None:
+    """Write word vectors in word2vec's format, compressed as FILE's suffix says."""
+    shared.check_output(output, [path], WORD2VEC, force)
+    count = nl.export_word2vec(nl.Lexicon.load(path), output, space, binary, force=force)
     click.echo(f"{output}: {count:,} {space} vectors")
 
 

@@ -6,20 +6,25 @@ import click
 
 import nengo_lexicon as nl
 from nengo_lexicon.cli import shared
+from nengo_lexicon.corpus.sources import sentences_of
 from nengo_lexicon.errors import check_integer
 from nengo_lexicon.gui import SCENES
-from nengo_lexicon.outputs import output_folder
+from nengo_lexicon.outputs import check_writable, output_folder
+from nengo_lexicon.reference.storage import LEXICON
 
-_out = click.option(
-    "--out", default="lexicon-report", metavar="DIR", help="Where to write the report."
+_out = shared.together(
+    click.option("--out", default="lexicon-report", metavar="DIR", help="For the report's files."),
+    shared.force,
 )
 
 
-def _report(lexicon: "nl.Lexicon", sentences: Any, out: str, queries: int, **neurons: Any) -> None:
+def _report(
+    lexicon: "nl.Lexicon", sentences: Any, out: str, queries: int, force: bool, **neurons: Any
+) -> None:
     from nengo_lexicon.analysis.report import TASK_NAMES, write_report
 
     with shared.brain_for(lexicon, **neurons) as brain:
-        results = write_report(brain, out, queries, sentences)
+        results = write_report(brain, out, queries, sentences, force=force)
     for example in results["examples"]:
         click.echo(f"\n{TASK_NAMES[example.query.task]}: {example.query}")
         click.echo(shared.side_by_side(example.ideal, example.spiking))
@@ -33,14 +38,17 @@ def _report(lexicon: "nl.Lexicon", sentences: Any, out: str, queries: int, **neu
 @_out
 @click.option("--queries", default=40, help="Random queries for each task.")
 @shared.neurons
-def demo(out: str, queries: int, **neurons: Any) -> None:
+def demo(out: str, queries: int, force: bool, **neurons: Any) -> None:
     """Train on the State of the Union addresses, and compare spiking with ideal answers."""
+    from nengo_lexicon.analysis.report import report_folder
+
     check_integer("queries", queries, 1)
-    path, corpus = output_folder(out) / "demo.lexicon", nl.default_corpus()
+    path, corpus = report_folder(out, force) / "demo.lexicon", nl.default_corpus()
+    check_writable(path, LEXICON, force)
     lexicon = nl.train(corpus)
-    lexicon.save(path)
+    lexicon.save(path, force=force)
     click.echo(f"{path}: {repr(lexicon).strip('<>')}")
-    _report(lexicon, corpus, out, queries, **neurons)
+    _report(lexicon, corpus, out, queries, force, **neurons)
 
 
 @click.command()
@@ -48,10 +56,13 @@ def demo(out: str, queries: int, **neurons: Any) -> None:
 @_out
 @click.option("--queries", default=100, help="Random queries for each task.")
 @click.option("--corpus", multiple=True, metavar="FILE|DIR", help="Text to draw phrases from.")
+@shared.reading
 @shared.neurons
-def compare(path: str, corpus: tuple[str, ...], **options: Any) -> None:
+def compare(path: str, corpus: tuple[str, ...], reading: dict[str, Any], **options: Any) -> None:
     """Write a report that compares spiking with ideal answers."""
-    _report(nl.Lexicon.load(path), nl.read_corpus(*corpus) if corpus else None, **options)
+    lexicon = nl.Lexicon.load(path)
+    text = sentences_of(nl.read_corpus(*corpus, **reading), lexicon.contents.tokenizer_version)
+    _report(lexicon, text if corpus else None, **options)
 
 
 @click.command()
@@ -59,14 +70,20 @@ def compare(path: str, corpus: tuple[str, ...], **options: Any) -> None:
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @shared.space("meaning")
 @click.option("--column", help="The column of ratings, by heading or number, if several could be.")
+@click.option("--columns", metavar="WORD,WORD,RATING", help="All three, by heading or number.")
 @shared.encoding
 @shared.as_json
-def evaluate(path: str, files: tuple[str, ...], as_json: bool, **options: Any) -> None:
+def evaluate(path: str, files: tuple[str, ...], space: str, as_json: bool, **options: Any) -> None:
     """Score a lexicon on word-pair ratings or multiple-choice synonym questions."""
-    lexicon = nl.Lexicon.load(path)
-    scores = {name: nl.evaluate(lexicon, name, **options) for name in files}
-    rows = [{"file": name, **score._asdict()} for name, score in scores.items()]
-    shared.show(rows, as_json, "\n".join(f"{name}: {score}" for name, score in scores.items()))
+    from nengo_lexicon.analysis.evaluation import score_norms
+    from nengo_lexicon.analysis.norms import read_norms
+
+    lexicon, rows, lines = nl.Lexicon.load(path), [], []
+    for name in files:
+        score = score_norms(lexicon, norms := read_norms(name, **options), space)
+        rows.append({"file": name, **score._asdict(), "columns": norms.columns})
+        lines.append(f"{name}: {score}, from columns {', '.join(norms.columns)}")
+    shared.show(rows, as_json, "\n".join(lines))
 
 
 @click.command()

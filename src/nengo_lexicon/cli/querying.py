@@ -99,15 +99,12 @@ def senses(
     path: str,
     word: str,
     inputs: tuple[str, ...],
-    layout: str,
-    encoding: str | None,
+    reading: dict[str, Any],
     as_json: bool,
     **options: Any,
 ) -> None:
     """Cluster the sentences that hold WORD into senses."""
-    found = nl.word_senses(
-        nl.Lexicon.load(path), corpus_of(inputs, layout, encoding), word, **options
-    )
+    found = nl.word_senses(nl.Lexicon.load(path), corpus_of(inputs, reading), word, **options)
     lines = [
         "\n  ".join([f"{sense.occurrences} sentences: {', '.join(sense.words)}", *sense.examples])
         for sense in found

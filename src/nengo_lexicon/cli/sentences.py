@@ -6,7 +6,7 @@ import click
 
 import nengo_lexicon as nl
 from nengo_lexicon.cli import shared
-from nengo_lexicon.corpus.treebanks import as_tree, read_sentences
+from nengo_lexicon.corpus.treebanks import as_tree
 from nengo_lexicon.reference.sentences import DECAY, METHODS, SEARCH_METHODS
 
 _weights = shared.together(
@@ -50,13 +50,12 @@ def search(
     path: str,
     file: str,
     query: str,
-    layout: str,
-    encoding: str | None,
+    reading: dict[str, Any],
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Rank the sentences of FILE (text, CoNLL-U, or a tree a line) against QUERY."""
-    sentences = read_sentences(file, layout, encoding)
+    """Rank the sentences of FILE (any corpus, or trees) against QUERY."""
+    sentences = nl.read_corpus(file, **reading).as_typed()
     matches = nl.search(nl.Lexicon.load(path), query, sentences, **options)
     rows = [{"sentence": text, "score": score} for text, score in matches]
     shared.show(rows, as_json, "\n".join(f"{score:6.3f}  {text}" for text, score in matches))

@@ -1,17 +1,19 @@
 """Options and printing that several commands share."""
 
+import functools
 import json
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any
 
 import click
 
 import nengo_lexicon as nl
 from nengo_lexicon.analysis.tables import plain
+from nengo_lexicon.corpus.formats import FORMATS
+from nengo_lexicon.corpus.formats.source import DEFAULT_FIELD
 from nengo_lexicon.corpus.sentences import LAYOUTS
 from nengo_lexicon.errors import StorageError
-from nengo_lexicon.outputs import check_writable
+from nengo_lexicon.outputs import Kind, check_writable, real_path
 from nengo_lexicon.reference.lexicon import SPACES
 from nengo_lexicon.reference.ranking import Matches
 
@@ -38,7 +40,8 @@ lexicon_path = click.argument("path", metavar="LEXICON")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 top = click.option("--top", default=5, help="How many answers.")
 encoding = click.option("--encoding", help="Of the input files; detected by default.")
-reading = together(
+force = click.option("--force", is_flag=True, help="Replace a file of any kind.")
+_reading = together(
     click.option(
         "--layout",
         type=click.Choice(LAYOUTS),
@@ -46,6 +49,13 @@ reading = together(
         help="Whether line ends close sentences (lines) or are only wraps (prose).",
     ),
     encoding,
+    click.option("--field", default=DEFAULT_FIELD, help="The text's field in records and tables."),
+    click.option(
+        "--format",
+        type=click.Choice(FORMATS),
+        default="auto",
+        help="The type of the input files, if their suffixes do not tell.",
+    ),
 )
 simulator = click.option(
     "--simulator",
@@ -54,6 +64,17 @@ simulator = click.option(
     help="The Nengo backend: ours, or nengo.Simulator.",
 )
 neurons = together(simulator, click.option("--seed", default=0, help="For neurons and sampling."))
+
+
+def reading(command: Any) -> Any:
+    """The options of `read_corpus`, which the command gets as one dictionary, `reading`."""
+
+    @functools.wraps(command)
+    def gather(**options: Any) -> Any:
+        given = {name: options.pop(name) for name in ("layout", "encoding", "field", "format")}
+        return command(reading=given, **options)
+
+    return _reading(gather)
 
 
 def brain_for(
@@ -66,15 +87,11 @@ def brain_for(
     return nl.SpikingLexicon(lexicon, seed, backend, **settings)
 
 
-def check_output(output: str, inputs: Iterable[str]) -> None:
-    """Refuse, before any work, an output that cannot be written or that is one of the inputs."""
-    check_writable(output)
-    target = Path(output).expanduser().resolve()
-    for given in (Path(name).expanduser().resolve() for name in inputs):
-        if given == target or (
-            given in target.parents and target.exists() and target.suffix == ".txt"
-        ):
-            raise StorageError(f"{output} is an input too; choose another output")
+def check_output(output: str, inputs: Iterable[str], kind: Kind, force: bool) -> None:
+    """Refuse, before any work, an output that may not be written or that is one of the inputs."""
+    if real_path(output) in map(real_path, inputs):
+        raise StorageError(f"{output} is an input too; choose another output")
+    check_writable(output, kind, force)
 
 
 def show(result: Any, as_json: bool, text: str | None = None) -> None:

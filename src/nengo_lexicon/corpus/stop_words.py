@@ -1,5 +1,6 @@
 """Stop words: they give no context and receive none."""
 
+import re
 from collections.abc import Iterable
 from os import PathLike
 
@@ -30,12 +31,28 @@ ENGLISH = frozenset(
 
 StopWords = Iterable[str] | str | PathLike[str] | None
 
+#: Snowball's lists use a bar; but a line with several has words between them.
+_COMMENT = re.compile(r"(?<!\b\w)#.*|//.*|/\*.*|^\s*(?:[|;%]|--).*|\s--\s.*|\s;\s[^;]*$")
+_NUMBER = re.compile(r"\d[\d.,]*(?:e-?\d+)?")
+
+
+def _listed(text: str) -> list[str]:
+    """The words of a list, less comments, the counts or ranks beside them, and their heading."""
+    lines = (_COMMENT.sub("", line) for line in re.sub(r"(?s)/\*.*?\*/", "", text).splitlines())
+    cells = (line.partition("|")[0] if line.count("|") == 1 else line for line in lines)
+    rows = [row for row in map(tokenize, cells) if row]
+    words = [[word for word in row if not _NUMBER.fullmatch(word)] for row in rows]
+    # Numbers are stop words themselves where they stand alone, or among several words.
+    counted = [len(row) > len(kept) == 1 for row, kept in zip(rows, words, strict=True)]
+    has_heading = len(rows) > 1 and len(words[0]) > 1 and 2 * sum(counted) >= len(rows)
+    chosen = [kept if count else row for row, kept, count in zip(rows, words, counted, strict=True)]
+    return [word for row in chosen[has_heading:] for word in row]
+
 
 def stop_list(given: StopWords) -> frozenset[str]:
     """The normalised words of a collection, or of the file at a path. None is no words."""
     if isinstance(given, str | PathLike):
-        lines = read_text(given).splitlines()
-        return frozenset(word for line in lines for word in tokenize(line.partition("#")[0]))
+        return frozenset(_listed(read_text(given)))
     words = [] if given is None else list(given) if isinstance(given, Iterable) else [given]
     if not all(isinstance(word, str) for word in words):
         raise ParameterError("stop_words must be a collection of strings, a path, or None")

@@ -1,5 +1,6 @@
 """Sentences to token ids, spooled on disk so that a corpus is read only once."""
 
+import itertools
 import tempfile
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,7 +11,7 @@ import numpy as np
 from nengo_lexicon.algebra import Array
 from nengo_lexicon.corpus.interning import Interner
 from nengo_lexicon.corpus.sentences import split_lines
-from nengo_lexicon.corpus.tokens import fold
+from nengo_lexicon.corpus.tokens import TOKENIZER_VERSION, fold
 from nengo_lexicon.corpus.tree import Tree
 from nengo_lexicon.errors import InputError
 from nengo_lexicon.system import progress
@@ -40,13 +41,14 @@ class Batch(NamedTuple):
 class _Numbering(dict[str, int]):
     """Numbers tokens as they are met. Spellings that normalise alike share a number."""
 
-    def __init__(self) -> None:
+    def __init__(self, version: int) -> None:
+        self._version = version
         self.words: list[str] = []
 
     def __missing__(self, token: str) -> int:
         if not isinstance(token, str):
             raise TypeError(f"a token is a {type(token).__name__}")
-        word = fold(token).strip()
+        word = fold(token, self._version).strip()
         if not word:
             number = UNKNOWN
         elif word != token:
@@ -67,15 +69,18 @@ class TokenSpool:
         Every distinct word, and every relation in trees, in the order met.
     counts : (words,) int64
     n_sentences, n_trees, n_tokens, n_batches : int
+    first : str
+        The first sentence, as it was read.
     """
 
-    def __init__(self, pieces: Iterable[Any]) -> None:
+    def __init__(self, pieces: Iterable[Any], version: int = TOKENIZER_VERSION) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115 - closed by __exit__
-        self._words, self._relations = _Numbering(), _Numbering()
+        self._words, self._relations = _Numbering(version), _Numbering(version=1)
         self.words, self.relations = self._words.words, self._relations.words
         self.counts = np.zeros(0, np.int64)
         self.n_sentences = self.n_trees = self.n_tokens = self.n_batches = 0
         self._tokens, self._links = array("i"), array("i")
+        self.first = ""
         interner = Interner(self._words.__getitem__, END)
         with progress(None, "Reading", unit=" words", unit_scale=True) as bar:
             for piece in pieces:
@@ -86,11 +91,18 @@ class TokenSpool:
                 else:
                     for sentence in split_lines(piece):
                         self._add_sentence(sentence)
+                if not self.first:
+                    self._note_first(piece)
                 if len(self._tokens) >= _BATCH:
                     bar.update(len(self._tokens))
                     self._write()
             self._write()
         del self._words
+
+    def _note_first(self, piece: Any) -> None:
+        ids = itertools.takewhile(END.__ne__, itertools.dropwhile(END.__eq__, self._tokens))
+        words = (self.words[i] for i in ids if i != UNKNOWN)
+        self.first = str(piece) if isinstance(piece, Tree) else " ".join(words)
 
     def _add_sentence(self, sentence: Any) -> None:
         start = len(self._tokens)

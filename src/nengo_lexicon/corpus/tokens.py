@@ -1,17 +1,18 @@
-"""Text to words and sentence ends.
+"""Text to words.
 
-No rule here depends on letter case or on where lines are wrapped, so the same
-text gives the same words however it was typed.
+A lexicon keeps the `version` of these rules that it was trained with. Version 1 leaves a
+combining dot on the i of a Turkish İ, and takes c# and c++ for c.
 """
 
 import re
 import sys
 import unicodedata
+from collections.abc import Iterator
 
 import numpy as np
 
 #: Stored with a lexicon. Raise it when the same text would give other words or sentences.
-TOKENIZER_VERSION = 1
+TOKENIZER_VERSION = 2
 
 #: Typographic variants of the apostrophe and hyphen, and characters with no width.
 _PLAIN = {
@@ -28,19 +29,13 @@ _EMPHASIS = {
     "_": re.compile(r"_(?:(?<!\w_)|(?=[^\W_]+_(?!\w)))([^\W_]+)_"),
 }
 
-#: A full stop after one of these, or after a single letter other than "i", ends no sentence.
-_ABBREVIATIONS = (
-    "mr|ms|dr|st|mt|jr|sr|vs|cf|pp|lt|al",
-    "mrs|gen|col|gov|sen|rev|hon|sgt|fig|vol|viz",
-    "prof|capt",
-    "messrs",
-)
-_SENTENCE_END = re.compile(
-    r"[.!?…।॥؟։。！？]"
-    + "".join(rf"(?<!\b(?:{words})\.)" for words in _ABBREVIATIONS)
-    + r"(?<!(?<![\w'])[^\W\d_i]\.)"
-    + r"[\"'’”“»«)\]*_]*(?!\S)"
-)
+#: A letter that its marks make another word: c#, c++.
+_MARKED_LETTER = {
+    mark: re.compile(rf"{re.escape(mark)}(?<=(?<![\w'])[a-z]{re.escape(mark)})(?![^\W\d]|[#+])")
+    for mark in ("#", "++")
+}
+#: What may stand around a word in a query without making it another.
+_OPENING, _CLOSING = "\"'“„«»‹›([{¿¡", "\"'”“»«›‹)]}.,;:!?…।؟،。！？"
 
 _UNSEEN, _GAP, _LINE_END, _JOINER, _DECIMAL, _LETTER, _DIGIT = range(7)
 _kinds = np.zeros(sys.maxunicode + 1, np.uint8)  # By code point; filled as they are met.
@@ -56,28 +51,41 @@ def _kind(character: str) -> int:
     return marks.get(character, _GAP)
 
 
-def fold(text: str) -> str:
-    """Case-fold and NFC-normalise, with plain apostrophes and no invisible characters."""
+def fold_case(text: str) -> str:
+    """Case-fold and NFC-normalise, with plain apostrophes and no invisible characters.
+
+    Every version's `fold` starts so. It suits words whose lexicon is not yet known.
+    """
     if text.isascii():
         return text.lower()
     if "\n" in text:  # Most lines are usually plain.
-        return "\n".join([s.lower() if s.isascii() else fold(s) for s in text.split("\n")])
+        return "\n".join([s.lower() if s.isascii() else fold_case(s) for s in text.split("\n")])
     text = _FANCY.sub(lambda match: _PLAIN[match[0]], text)
     return unicodedata.normalize("NFC", text.casefold())
 
 
-def mark_sentence_ends(folded: str) -> str:
-    """Put a line end in the place of each sentence's closing punctuation."""
-    return _SENTENCE_END.sub("\n", folded)
+def fold(text: str, version: int = TOKENIZER_VERSION) -> str:
+    """`text` as a lexicon spells it."""
+    folded = fold_case(text)
+    if version > 1 and "\u0307" in folded:
+        return unicodedata.normalize("NFC", folded.replace("i\u0307", "i"))
+    return folded
 
 
-def split_sentences(line: str) -> list[str]:
-    """The sentences of `line` as they were typed, cut where `mark_sentence_ends` would."""
-    ends = [match.end() for match in re.finditer(_SENTENCE_END.pattern, line, re.IGNORECASE)]
-    return [line[start:end] for start, end in zip([0, *ends], [*ends, len(line)], strict=True)]
+def spellings(word: str, version: int) -> Iterator[str]:
+    """What a query's word may be in a lexicon: itself, or itself less quotes and punctuation."""
+    yield (word := fold(word, version).strip())
+    if version == 1:
+        yield from words if len(words := tokenize(word, version)) == 1 else ()
+        return
+    word = word.lstrip(_OPENING)
+    closing = _CLOSING + "*_" * word.startswith(("*", "_"))
+    word = word.lstrip("*_")
+    for end in range(len(word), max(len(word.rstrip(closing)), 1) - 1, -1):
+        yield word[:end].strip()
 
 
-def blank_non_words(folded: str) -> str:
+def blank_non_words(folded: str, version: int = TOKENIZER_VERSION) -> str:
     """Replace everything but words and line ends with spaces.
 
     A word is a run of letters, combining marks and digits. It goes on across a
@@ -96,11 +104,14 @@ def blank_non_words(folded: str) -> str:
     keep = (own >= _LETTER) | (own == _LINE_END)
     keep |= (own == _JOINER) & (around >= _LETTER)
     keep |= (own == _DECIMAL) & (around == _DIGIT)
+    for mark, pattern in _MARKED_LETTER.items():
+        for match in pattern.finditer(folded) if version > 1 and mark[0] in folded else ():
+            keep[match.start() : match.end()] = True
     blanked = points[1:-1] * keep
     blanked += ~keep * np.uint8(ord(" "))
     return str(blanked.data, "utf-32-le")
 
 
-def tokenize(text: str) -> list[str]:
+def tokenize(text: str, version: int = TOKENIZER_VERSION) -> list[str]:
     """The words of `text`, normalised as in a corpus."""
-    return blank_non_words(fold(text)).split()
+    return blank_non_words(fold(text, version), version).split()

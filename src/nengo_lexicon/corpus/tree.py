@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from nengo_lexicon.corpus.tokens import fold
+from nengo_lexicon.corpus.tokens import fold_case
 from nengo_lexicon.errors import TreeError
 
 MAX_DEPTH = 1000
@@ -13,6 +13,9 @@ MAX_WORDS = 2000
 
 _BARE = r'[^\s(),"]+'
 _TOKEN = re.compile(rf'"(?:[^"\\]|\\.)*"|{_BARE}|\S')
+_OPENED = re.compile(rf'\s*(?:"(?:[^"\\]|\\.)*"|{_BARE})\(')
+#: What prose never has after ``word(``: one of the main relations, or a second such bracket.
+_INSIDE = re.compile(rf"\s*(?:(?:n?subj|[di]?obj|obl|det|adj|adv|amod)\s|{_BARE}\s+{_BARE}\()")
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Tree:
             raise TreeError("a tree needs one head and one relation for each word")
         if fault := find_fault(heads):
             raise TreeError(f"word {fault[0] + 1}: {fault[1]}")
-        labels = [fold(relation) for relation in relations]
+        labels = [fold_case(relation) for relation in relations]
         children = children_of(heads)
         order, pending = [], [list(heads).index(-1)]
         while pending:
@@ -53,7 +56,7 @@ class Tree:
             pending += sorted(children[node], key=labels.__getitem__)[::-1]
         place = {node: i for i, node in enumerate(order)} | {-1: -1}
         return cls(
-            tuple(fold(words[node]) for node in order),
+            tuple(fold_case(words[node]) for node in order),
             tuple(place[heads[node]] for node in order),
             ("", *(labels[node] for node in order[1:])),
             text,
@@ -141,6 +144,17 @@ class Tree:
 
     def __repr__(self) -> str:
         return f"Tree.parse({str(self)!r})"
+
+
+def is_brackets(text: str) -> bool:
+    """Whether `text` is a tree in bracket notation, or is plainly meant as one."""
+    if "(" not in text or not (opened := _OPENED.match(text)):
+        return False
+    try:
+        return bool(Tree.parse(text))
+    except TreeError:
+        is_cut_short = ")" not in text and text.rstrip()[-1] not in ".!?"
+        return is_cut_short or bool(_INSIDE.match(text, opened.end()))
 
 
 def children_of(heads: Sequence[int]) -> list[list[int]]:

@@ -1,113 +1,70 @@
 """Trees from files, and from raw text through spaCy."""
 
-import itertools
-import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
+from nengo_lexicon.corpus import conll
 from nengo_lexicon.corpus.dependencies import Word, to_tree
-from nengo_lexicon.corpus.files import open_text
-from nengo_lexicon.corpus.sentences import SentenceReader
-from nengo_lexicon.corpus.tree import Tree, find_fault
+from nengo_lexicon.corpus.files import File, lines_of, name_of, read_chunks
+from nengo_lexicon.corpus.formats import foreign
+from nengo_lexicon.corpus.tokens import tokenize
+from nengo_lexicon.corpus.tree import Tree, find_fault, is_brackets
 from nengo_lexicon.errors import LexiconError, TreeError, import_extra
-from nengo_lexicon.system import PathLike, progress
+from nengo_lexicon.system import progress
 
 DEFAULT_PARSER = "en_core_web_sm"
 
-_BRACKETS = re.compile(r'\s*(?:"(?:[^"\\]|\\.)*"|[^\s(),"]+)\(')
-_CONLLU_ROW = re.compile(r"[\d.-]+(?:\t| {2,})")
-_CONLLU_FIELDS = 10
 
-Lines = Iterable[tuple[int, str]]
-
-
-def _numbered(file: Iterable[str]) -> Lines:
-    return enumerate((line.strip("\ufeff \t\n") for line in file), 1)
+def holds_trees(head: str) -> bool:
+    """Whether a file that starts so is CoNLL-U or bracket notation, not running text."""
+    blocks = conll.sentences(head[: foreign.SAMPLE].split("\n"))
+    lines = [line for rows, _ in blocks for _, line in rows]
+    is_conllu = bool(lines and conll.ROW.match(lines[0]) and lines[0].count("\t") > 6)
+    return is_conllu or foreign.holds_brackets(lines)
 
 
-def _first_line(path: PathLike, encoding: str | None) -> str:
-    with open_text(path, encoding) as file:
-        return next((line for _, line in _numbered(file) if line and line[0] != "#"), "")
-
-
-def is_brackets(text: str) -> bool:
-    """Whether `text` starts like bracket notation: a word, and a bracket that touches it."""
-    return "(" in text and bool(_BRACKETS.match(text))
-
-
-def _holds_trees(path: PathLike, encoding: str | None) -> bool:
-    """Whether a file is CoNLL-U or bracket notation, not running text."""
-    first = _first_line(path, encoding)
-    return is_brackets(first) or bool(_CONLLU_ROW.match(first) and first.count("\t") > 6)
-
-
-def read_sentences(
-    path: PathLike, layout: str = "auto", encoding: str | None = None
-) -> list[Tree] | list[str]:
-    """A file's trees if it holds trees, and otherwise its sentences as they were typed."""
-    if _holds_trees(path, encoding):
-        return read_trees(path, encoding=encoding)
-    with open_text(path, encoding) as file:
-        return SentenceReader(file, layout, str(path)).as_typed()
-
-
-def read_trees(path: PathLike, lemmas: bool = True, encoding: str | None = None) -> list[Tree]:
-    """Read a CoNLL-U file, or a file with one tree a line in bracket notation.
+def read_trees(path: File, lemmas: bool = True, encoding: str | None = None) -> list[Tree]:
+    """Read CoNLL-U, or one tree a line in bracket notation, from a path or an open file.
 
     With `lemmas`, CoNLL-U words are replaced by their lemmas where it gives any.
     """
-    return list(iterate_trees(path, lemmas, encoding))
+    return list(iterate_trees(lines_of(read_chunks(path, encoding)), name_of(path), lemmas))
 
 
-def iterate_trees(
-    path: PathLike, lemmas: bool = True, encoding: str | None = None
-) -> Iterator[Tree]:
-    """As `read_trees`, one tree at a time."""
-    with open_text(path, encoding) as file:
-        is_conllu = None
-        for filled, group in itertools.groupby(_numbered(file), lambda line: bool(line[1])):
-            block = list(group)
-            rows = [(number, line) for number, line in block if filled and line[0] != "#"]
-            if not rows:
-                continue
-            is_conllu = bool(_CONLLU_ROW.match(rows[0][1])) if is_conllu is None else is_conllu
-            if is_conllu:
-                texts = (re.match(r"#\s*text\s*=\s*(.*)", line) for _, line in block)
-                yield _from_conllu(path, rows, lemmas, next((m[1] for m in texts if m), ""))
-                continue
-            for number, line in rows:
-                try:
-                    yield Tree.parse(line)
-                except TreeError as error:
-                    raise TreeError(f"{path}, line {number}: {error}") from error
+def iterate_trees(lines: Iterable[str], name: str, lemmas: bool = True) -> Iterator[Tree]:
+    """As `read_trees`, one tree at a time, from the lines of the file `name`."""
+    is_conllu = None
+    for rows, text in conll.sentences(lines):
+        is_conllu = bool(conll.ROW.match(rows[0][1])) if is_conllu is None else is_conllu
+        if is_conllu:
+            yield _from_conllu(name, rows, lemmas, text)
+            continue
+        for number, line in rows:
+            try:
+                yield Tree.parse(line)
+            except TreeError as error:
+                raise TreeError(f"{name}, line {number}: {error}") from error
 
 
-def _from_conllu(path: PathLike, rows: Lines, lemmas: bool, text: str) -> Tree:
-    from conllu.exceptions import ParseException
-    from conllu.parser import DEFAULT_FIELDS, parse_line
-
+def _from_conllu(name: str, rows: conll.Rows, lemmas: bool, text: str) -> Tree:
     words: list[Word] = []
     numbers: list[int] = []
-    for number, line in rows:
-        try:
-            token = parse_line(line, DEFAULT_FIELDS)
-            if len(token) != _CONLLU_FIELDS:
-                raise ParseException(f"expected {_CONLLU_FIELDS} fields, found {len(token)}")
-            if isinstance(token["id"], tuple):  # A multi-word token or an empty node.
-                continue
-            if token["id"] != len(words) + 1:
-                raise ParseException(f"expected word {len(words) + 1}, found {token['id']}")
-            if token["head"] is None:
-                raise ParseException("the word has no head")
-        except ParseException as error:
-            raise TreeError(f"{path}, line {number}: {error}") from error
+    for number, token in conll.tokens(name, rows):
+        if isinstance(token["id"], tuple):  # A multi-word token or an empty node.
+            continue
+        if token["id"] != len(words) + 1:
+            raise TreeError(
+                f"{name}, line {number}: expected word {len(words) + 1}, found {token['id']}"
+            )
+        if token["head"] is None:
+            raise TreeError(f"{name}, line {number}: the word has no head")
         words.append(
             Word(token["form"], token["lemma"], token["head"] - 1, token["deprel"].lower())
         )
         numbers.append(number)
     if fault := find_fault([word.head for word in words]):
-        raise TreeError(f"{path}, line {[*numbers, number][fault[0]]}: {fault[1]}")
+        raise TreeError(f"{name}, line {[*numbers, number][fault[0]]}: {fault[1]}")
     return to_tree(words, lemmas, text or " ".join(word.form for word in words))
 
 
@@ -148,6 +105,14 @@ def as_tree(sentence: Tree | str) -> Tree:
         return sentence
     if not isinstance(sentence, str):
         raise TreeError(f"a sentence must be a Tree or a string, not a {type(sentence).__name__}")
-    if is_brackets(sentence) or len(sentence.split()) <= 1:
+    if is_brackets(sentence):
         return Tree.parse(sentence)
+    if len(sentence.split()) <= 1:
+        try:
+            return Tree.parse(sentence)
+        except TreeError:  # "Yes," or "Student(s)"
+            if not (words := tokenize(sentence, version=1)):
+                raise
+            if len(words) == 1:
+                return Tree.from_heads(words, [-1], [""], sentence)
     return parse_sentences([sentence])[0]

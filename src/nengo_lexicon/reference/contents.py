@@ -1,6 +1,7 @@
 """What a lexicon consists of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 
@@ -44,6 +45,11 @@ class Contents:
     environment : (words, D) float32
     columns : (words,) int32
         The column of the pair counts in which each word is counted; -1 for stop words.
+    tokenizer_version : int
+        The rules by which the words were spelled, and by which queries and new text must be.
+    files : dict
+        The file that it was loaded from, and the checksum last seen there. Updates share it,
+        so that they do not replace what someone else has saved there since.
     """
 
     words: tuple[str, ...]
@@ -54,6 +60,8 @@ class Contents:
     sums: Sums
     n_tokens: int
     n_sentences: int
+    tokenizer_version: int
+    files: dict[Path, str] = field(default_factory=dict)
 
     def arrays(self) -> dict[str, Array]:
         """Every array, by its name in a saved file."""

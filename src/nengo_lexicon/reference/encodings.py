@@ -12,7 +12,7 @@ import numpy as np
 
 from nengo_lexicon import algebra
 from nengo_lexicon.algebra import Array
-from nengo_lexicon.corpus.tokens import fold
+from nengo_lexicon.corpus.tokens import fold_case
 from nengo_lexicon.errors import QueryError
 from nengo_lexicon.reference import vectors
 from nengo_lexicon.reference.settings import Settings
@@ -58,7 +58,7 @@ class Encoding(ABC):
 
     def index(self, role: Role) -> int:
         """The place of `role` in `roles`."""
-        role = fold(role) if isinstance(role, str) else role
+        role = fold_case(role) if isinstance(role, str) else role
         if role in self.roles:
             return self.roles.index(role)
         if self.settings.order_encoding == "relation":

@@ -1,21 +1,56 @@
 """Word vectors in word2vec's formats."""
 
 import logging
+import re
+from pathlib import Path
 
 import numpy as np
 
+from nengo_lexicon.corpus.files import read_bytes, suffixes_of
 from nengo_lexicon.errors import StorageError
-from nengo_lexicon.outputs import replacing
+from nengo_lexicon.outputs import Kind, replacing
 from nengo_lexicon.reference.lexicon import Lexicon
 from nengo_lexicon.system import PathLike, progress
 
 log = logging.getLogger(__name__)
 
 
+#: Bytes that hold the first line and the first vector, at the largest D.
+_HEAD = 1 << 20
+
+
+def _is_word2vec(path: Path) -> bool:
+    """Whether a file starts with a count and a width, and then a word with that many numbers."""
+    head = next(read_bytes(path, first=_HEAD))
+    if not (start := re.match(rb"\d+ (\d{1,6})\r?\n(?:\S+ |\Z)", head)):
+        return False
+    width, rest = int(start[1]), head[start.end() :]
+    numbers = rest.partition(b"\n")[0].split()
+    as_text = len(numbers) == width and all(re.fullmatch(rb"-?\d[\d.e+-]*", n) for n in numbers)
+    as_bytes = rest[4 * width : 4 * width + 1] == b"\n" and not rest[: 4 * width].isascii()
+    return not rest or as_text or as_bytes
+
+
+WORD2VEC = Kind("a word2vec file", _is_word2vec)
+
+
 def export_word2vec(
-    lexicon: Lexicon, path: PathLike, space: str = "combined", binary: bool = False
+    lexicon: Lexicon,
+    path: PathLike,
+    space: str = "combined",
+    binary: bool | None = None,
+    *,
+    force: bool = False,
 ) -> int:
-    """Write the vectors of `space`, and return how many. Words with an empty one are left out."""
+    """Write the vectors of `space`, and return how many. Words with an empty one are left out.
+
+    The name decides the compression and, by default, the format: ``.bin`` and ``.bin.gz`` are
+    binary. Without `force`, no file is replaced but another in word2vec's format.
+    """
+    from xopen import xopen
+
+    suffix, compression = suffixes_of(path)
+    binary = suffix == "bin" if binary is None else binary
     table = lexicon.vectors(space)
     rows = np.flatnonzero(table.any(axis=1))
     if spaced := [word for row in rows if len((word := lexicon.words[row]).split()) > 1]:
@@ -26,7 +61,10 @@ def export_word2vec(
     if len(rows) < len(table):
         log.warning("left out %d words whose %s memory is empty", len(table) - len(rows), space)
     numbers = b" ".join([b"%.9g"] * table.shape[1])  # Nine digits give the same float32 back.
-    with replacing(path) as scratch, scratch.open("wb") as file:
+    with (
+        replacing(path, WORD2VEC, force) as scratch,
+        xopen(scratch, "wb", threads=0, format=compression) as file,
+    ):
         file.write(b"%d %d\n" % (len(rows), table.shape[1]))
         for row in progress(rows, "Exporting", unit=" words"):
             vector = table[row].astype("<f4")

@@ -9,7 +9,7 @@ import numpy as np
 
 from nengo_lexicon import algebra
 from nengo_lexicon.algebra import Array
-from nengo_lexicon.corpus.tokens import fold, tokenize
+from nengo_lexicon.corpus.tokens import fold, spellings, tokenize
 from nengo_lexicon.errors import QueryError, UnknownWordError, check_choice
 from nengo_lexicon.reference import completion, meaning, storage
 from nengo_lexicon.reference.contents import Contents
@@ -63,9 +63,12 @@ class Lexicon:
         """Open a saved lexicon, refusing one that is damaged or of a later format."""
         return cls(storage.load(path))
 
-    def save(self, path: PathLike) -> None:
-        """Write one file. An existing file is replaced only once the new one is whole."""
-        storage.save(self.contents, path)
+    def save(self, path: PathLike, *, force: bool = False) -> None:
+        """Write one file. An existing file is replaced only once the new one is whole.
+
+        Without `force`, it must be a lexicon; and if this one was loaded from it, unchanged since.
+        """
+        storage.save(self.contents, path, force)
 
     @property
     def dimensions(self) -> int:
@@ -76,10 +79,30 @@ class Lexicon:
         """The row of `word`, normalised like the corpus; None if it has none."""
         if not isinstance(word, str):
             return None
-        row = self._rows.get(word, self._rows.get(fold(word).strip()))
-        if row is None and len(tokens := tokenize(word)) == 1:
-            return self._rows.get(tokens[0])
-        return row
+        if word in self._rows:
+            return self._rows[word]
+        spelled = spellings(word, self.contents.tokenizer_version)
+        return next((self._rows[s] for s in spelled if s in self._rows), None)
+
+    @cached_property
+    def _most_parts(self) -> int:
+        return 1 + max(word.count(" ") for word in self.words)
+
+    def tokenize(self, text: str) -> list[str]:
+        """The words of `text`, split as the corpus was. A word that has a row stays whole."""
+        version = self.contents.tokenizer_version
+        if version == 1:
+            return tokenize(text, version)
+        parts, words, start = text.split(), [], 0
+        while start < len(parts):
+            for stop in range(min(len(parts), start + self._most_parts), start, -1):
+                if (row := self.find(" ".join(parts[start:stop]))) is not None:
+                    words.append(self.words[row])
+                    break
+            else:
+                words += tokenize(parts[start], version)
+            start = stop
+        return words
 
     def index(self, word: str) -> int:
         """The row of `word`, or an error with spelling suggestions."""
@@ -130,7 +153,7 @@ class Lexicon:
         """The rows of the words around the blank in `phrase`, by their offset from it."""
         if self.settings.order_encoding == "relation":
             raise QueryError("a lexicon of grammatical relations holds no word order; use decode")
-        around = words_around_blank(phrase, self.settings.window)
+        around = words_around_blank(phrase, self.settings.window, self.tokenize)
         return {offset: self.index(word) for offset, word in around.items()}
 
     def cosines(self, probe: Array, space: str) -> Array:

@@ -1,9 +1,8 @@
 """Phrases with a blank."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from nengo_lexicon.corpus.tokens import tokenize
 from nengo_lexicon.errors import QueryError
 
 #: A text, or a token list in which None is a word that only keeps its place.
@@ -14,7 +13,9 @@ BLANK = "_"
 _BLANK = re.compile(r"(?<![\w.,!?])_+(?!\w)")
 
 
-def words_around_blank(phrase: Phrase, window: int) -> dict[int, str]:
+def words_around_blank(
+    phrase: Phrase, window: int, tokenize: Callable[[str], list[str]]
+) -> dict[int, str]:
     """The words of `phrase` within `window` of its blank, by their offset from it."""
     tokens: list[str | None] = []
     if isinstance(phrase, str):

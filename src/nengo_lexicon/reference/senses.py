@@ -46,7 +46,7 @@ def word_senses(
     table, weights = lexicon.memory(space), np.log1p(lexicon.counts.sum() / lexicon.counts)
     skipped = lexicon.settings.stop_words | {word}
     texts, contexts, seen = [], [], np.zeros(len(lexicon), int)
-    for tokens in _sentences_with(word, corpus):
+    for tokens in _sentences_with(word, corpus, lexicon.contents.tokenizer_version):
         rows = lexicon.rows(token for token in tokens if token not in skipped)
         if (context := weights[rows] @ normalize(table[rows])).any():
             texts.append(" ".join(tokens))
@@ -70,12 +70,12 @@ def word_senses(
     return sorted(found, reverse=True)
 
 
-def _sentences_with(word: str, corpus: Any) -> Iterator[list[str]]:
-    for piece in pieces_of(corpus):
+def _sentences_with(word: str, corpus: Any, version: int) -> Iterator[list[str]]:
+    for piece in pieces_of(corpus, version):
         if isinstance(piece, str):
             found = (line.split() for line in piece.split("\n") if word in line)
         else:
-            found = ([*map(fold, tokens)] for tokens in [piece])
+            found = ([fold(token, version) for token in tokens] for tokens in [piece])
         yield from (tokens for tokens in found if word in tokens)
 
 

@@ -1,7 +1,7 @@
 """The lexicon file: safetensors, with a JSON description and a checksum."""
 
 import json
-import logging
+import re
 from pathlib import Path
 
 import numpy as np
@@ -12,17 +12,25 @@ from safetensors.numpy import save_file
 from nengo_lexicon.algebra import Array
 from nengo_lexicon.corpus.tokens import TOKENIZER_VERSION
 from nengo_lexicon.errors import StorageError
-from nengo_lexicon.outputs import replacing
+from nengo_lexicon.outputs import Kind, first_bytes, real_path, refusal, replacing
 from nengo_lexicon.reference.contents import Contents, Sums
 from nengo_lexicon.reference.encodings import ENCODINGS
 from nengo_lexicon.reference.meaning import PairCounts
 from nengo_lexicon.reference.settings import Settings
 from nengo_lexicon.system import PathLike, require_memory
 
-log = logging.getLogger(__name__)
-
 FORMAT_VERSION = 1
 _KEY = "nengo-lexicon"
+_STAMP = re.compile(rb'"__metadata__":\{"nengo-lexicon":".*?checksum\W+(\w+)')
+
+
+def _stamped_checksum(path: Path) -> str | None:
+    """The checksum at the start of a lexicon file, even a truncated one; None for another file."""
+    match = _STAMP.search(first_bytes(path), 8) if path.is_file() else None
+    return match[1].decode() if match else None
+
+
+LEXICON = Kind("a lexicon", _stamped_checksum)
 
 
 def _checksum(arrays: dict[str, Array]) -> str:
@@ -33,12 +41,12 @@ def _checksum(arrays: dict[str, Array]) -> str:
     return digest.hexdigest()
 
 
-def save(contents: Contents, path: PathLike) -> None:
+def save(contents: Contents, path: PathLike, force: bool = False) -> None:
     """Write `contents` to `path`, atomically. The same contents give the same bytes."""
     settings = contents.encoding.settings
     description = {
         "settings": vars(settings) | {"stop_words": sorted(settings.stop_words)},
-        "tokenizer_version": TOKENIZER_VERSION,
+        "tokenizer_version": contents.tokenizer_version,
         "tokens": contents.n_tokens,
         "sentences": contents.n_sentences,
         "roles": contents.encoding.roles,
@@ -46,15 +54,21 @@ def save(contents: Contents, path: PathLike) -> None:
     }
     arrays = {name: np.ascontiguousarray(array) for name, array in contents.arrays().items()}
     arrays["description"] = np.frombuffer(json.dumps(description).encode(), np.uint8)
-    stamp = {"format_version": FORMAT_VERSION, "checksum": _checksum(arrays)}
-    with replacing(path) as scratch:
+    stamp = {"format_version": FORMAT_VERSION, "checksum": (checksum := _checksum(arrays))}
+    target = real_path(path)
+    with replacing(path, LEXICON, force) as scratch:
+        found = _stamped_checksum(target)
+        if not force and found not in (None, checksum, contents.files.get(target, found)):
+            raise refusal(path, "was changed by someone else after this lexicon was loaded from it")
         try:
             save_file(arrays, scratch, metadata={_KEY: json.dumps(stamp)})
         except SafetensorError as error:
             raise StorageError(f"cannot write {path}: {error}") from error
+    if target in contents.files:
+        contents.files[target] = checksum
 
 
-def _read_arrays(path: Path) -> dict[str, Array]:
+def _read_arrays(path: Path) -> tuple[dict[str, Array], str]:
     with path.open("rb"):
         require_memory(path.stat().st_size, f"opening {path}", "train with a lower --max-words")
     with safe_open(path, "numpy") as file:
@@ -67,13 +81,13 @@ def _read_arrays(path: Path) -> dict[str, Array]:
         arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
     if _checksum(arrays) != stamp["checksum"]:
         raise StorageError(f"{path} is damaged: its contents do not match its checksum")
-    return arrays
+    return arrays, stamp["checksum"]
 
 
 def load(path: PathLike) -> Contents:
     """Read what `save` wrote."""
     try:
-        arrays = _read_arrays(Path(path).expanduser())
+        arrays, checksum = _read_arrays(Path(path).expanduser())
     except OSError as error:
         raise StorageError(f"cannot read {path}: {error.strerror or error}") from error
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
@@ -83,8 +97,8 @@ def load(path: PathLike) -> Contents:
         return {n.removeprefix(prefix): a for n, a in arrays.items() if n.startswith(prefix)}
 
     description = json.loads(arrays["description"].tobytes())
-    if description["tokenizer_version"] != TOKENIZER_VERSION:
-        log.warning("%s was made with another tokeniser; new text may be split differently", path)
+    if description["tokenizer_version"] > TOKENIZER_VERSION:
+        raise StorageError(f"{path} was made with a later tokeniser: upgrade nengo-lexicon")
     stored = description["settings"]
     settings = Settings(**stored | {"stop_words": frozenset(stored["stop_words"])})
     roles = tuple(description["roles"])
@@ -97,4 +111,6 @@ def load(path: PathLike) -> Contents:
         Sums(arrays["context"], arrays["order"], PairCounts(**group("pairs."))),
         description["tokens"],
         description["sentences"],
+        description["tokenizer_version"],
+        {real_path(path): checksum},
     )

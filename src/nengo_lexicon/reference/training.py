@@ -1,6 +1,7 @@
 """Training: choose the words, draw their vectors, and sum the corpus into memory."""
 
 import logging
+import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -11,6 +12,7 @@ import numpy as np
 from nengo_lexicon.corpus.sources import pieces_of
 from nengo_lexicon.corpus.stop_words import ENGLISH, StopWords, stop_list
 from nengo_lexicon.corpus.token_ids import Batch, TokenSpool
+from nengo_lexicon.corpus.tokens import TOKENIZER_VERSION
 from nengo_lexicon.errors import InputError, check_integer
 from nengo_lexicon.reference import cluster, meaning
 from nengo_lexicon.reference.contents import Contents, Sums
@@ -44,7 +46,8 @@ def train(
     Parameters
     ----------
     corpus
-        From `read_corpus`; or any iterable of texts, token lists, paths or trees.
+        From `read_corpus`; any iterable of texts, token lists, paths or trees; or records
+        or a table with a field "text".
     dimensions
         D, the length of every vector.
     window
@@ -106,7 +109,9 @@ def learn(
     corpus: Any, settings: Settings, learner: Learner, old: Contents | None = None
 ) -> Lexicon:
     """Give `learner` the corpus as token ids, and make a lexicon of its sums and `old`'s."""
-    with TokenSpool(pieces_of(corpus)) as spool:
+    version = old.tokenizer_version if old else TOKENIZER_VERSION
+    pieces = pieces_of(corpus, version, trees=settings.order_encoding == "relation")
+    with TokenSpool(pieces, version) as spool:
         if not spool.n_tokens:
             raise InputError("the corpus is empty: it holds no words")
         if spool.n_trees and settings.order_encoding == "position" and not old:
@@ -121,6 +126,9 @@ def learn(
             "lower --max-words or --dimensions",
         )
         encoding = _encoding(spool, settings, old)
+        log.info("the first sentence was read as: %r", textwrap.shorten(spool.first, 200))
+        if spool.n_sentences >= spool.n_tokens:
+            log.warning("each sentence has one word, so no word has a context or an order")
         environment = encoding.environment(words)
         stop = np.array([word in settings.stop_words for word in words])
         columns = np.full(len(words), -1, np.int32)
@@ -138,9 +146,8 @@ def learn(
     if old:
         n_tokens, n_sentences = n_tokens + old.n_tokens, n_sentences + old.n_sentences
     totals = np.array([counts[word] for word in words], np.int64)
-    return Lexicon(
-        Contents(words, totals, environment, columns, encoding, sums, n_tokens, n_sentences)
-    )
+    parts = words, totals, environment, columns, encoding, sums
+    return Lexicon(Contents(*parts, n_tokens, n_sentences, version, old.files if old else {}))
 
 
 def _count_words(spool: TokenSpool, settings: Settings, old: Contents | None) -> Counter[str]:

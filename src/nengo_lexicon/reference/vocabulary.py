@@ -9,7 +9,7 @@ import nengo_spa as spa
 import numpy as np
 
 from nengo_lexicon.algebra import Array
-from nengo_lexicon.corpus.tokens import fold
+from nengo_lexicon.corpus.tokens import fold, fold_case
 from nengo_lexicon.errors import UnknownWordError
 
 
@@ -41,9 +41,10 @@ class WordVocabulary(spa.Vocabulary):
 
     def key(self, word: str) -> str:
         """The key of `word`."""
-        if fold(word) not in self._key_of:
-            raise UnknownWordError(f"{word!r} is not in this vocabulary")
-        return self._key_of[fold(word)]
+        for spelling in fold_case(word), fold(word):
+            if spelling in self._key_of:
+                return self._key_of[spelling]
+        raise UnknownWordError(f"{word!r} is not in this vocabulary")
 
     def word(self, key: str) -> str:
         """The word behind `key`."""

@@ -10,9 +10,9 @@ import numpy as np
 from scipy import sparse
 
 from nengo_lexicon.algebra import Array, cosine
-from nengo_lexicon.corpus.tokens import blank_non_words, fold, tokenize
-from nengo_lexicon.corpus.tree import Tree
-from nengo_lexicon.corpus.treebanks import as_tree, is_brackets, parse_sentences
+from nengo_lexicon.corpus.tokens import blank_non_words, fold
+from nengo_lexicon.corpus.tree import Tree, is_brackets
+from nengo_lexicon.corpus.treebanks import as_tree, parse_sentences
 from nengo_lexicon.errors import InputError, QueryError, check_choice
 from nengo_lexicon.reference.lexicon import Lexicon
 from nengo_lexicon.reference.ranking import Matches, rank
@@ -29,9 +29,9 @@ def _is_text(sentence: Sentence) -> bool:
     return isinstance(sentence, str) and not is_brackets(sentence)
 
 
-def _bag(sentence: Sentence) -> Sequence[str]:
+def _bag(lexicon: Lexicon, sentence: Sentence) -> Sequence[str]:
     """The words of a sentence, with no need for a parser."""
-    return tokenize(str(sentence)) if _is_text(sentence) else as_tree(sentence).words
+    return lexicon.tokenize(str(sentence)) if _is_text(sentence) else as_tree(sentence).words
 
 
 def _content_vectors(lexicon: Lexicon, words: Sequence[str], space: str) -> Array:
@@ -59,7 +59,7 @@ def sentence_similarity(
     """
     check_choice("method", method, METHODS)
     if method in ("addition", "multiplication"):
-        bags = _bag(tree), _bag(other)
+        bags = _bag(lexicon, tree), _bag(lexicon, other)
         report_unknown(lexicon, bags, space)
         parts = [_content_vectors(lexicon, bag, space) for bag in bags]
         if not all(map(len, parts)):
@@ -102,24 +102,26 @@ def search(
         report_unknown(lexicon, [query := as_tree(query)], space)
         scores = gram_matrix(lexicon, [query], trees, decay, space)[0]
     elif method == "sum":
-        report_unknown(lexicon, [_bag(query)], space)
-        scores = _sum_cosines(lexicon, *_count_words([query, *sentences]), space)
+        report_unknown(lexicon, [_bag(lexicon, query)], space)
+        scores = _sum_cosines(lexicon, *_count_words(lexicon, [query, *sentences]), space)
     else:
-        scores = _tfidf_cosines(_count_words([query, *sentences])[1])
+        scores = _tfidf_cosines(_count_words(lexicon, [query, *sentences])[1])
     return rank([label(sentence) for sentence in sentences], scores, top)
 
 
-def _count_words(sentences: Sequence[Sentence]) -> tuple[list[str], Any]:
+def _count_words(lexicon: Lexicon, sentences: Sequence[Sentence]) -> tuple[list[str], Any]:
     """The distinct words, and a sparse (sentences, words) table of their counts."""
     is_text = [*map(_is_text, sentences)]
     texts = (str(s).replace("\n", " ") for s in itertools.compress(sentences, is_text))
-    lines = iter(blank_non_words(fold("\n".join(texts))).split("\n"))
+    version = lexicon.contents.tokenizer_version
+    lines = iter(blank_non_words(fold("\n".join(texts), version), version).split("\n"))
     numbers: dict[str, int] = defaultdict(itertools.count().__next__)
     columns, starts = array("i"), [0]
     for sentence, plain in zip(sentences, is_text, strict=True):
-        columns.fromlist(
-            [*map(numbers.__getitem__, next(lines).split() if plain else _bag(sentence))]
-        )
+        words: Sequence[str] = next(lines).split() if plain else ()
+        if not plain or "_" in sentence:  # The lexicon may hold new_york.
+            words = _bag(lexicon, sentence)
+        columns.fromlist([*map(numbers.__getitem__, words)])
         starts.append(len(columns))
     counts = sparse.csr_array(
         (np.ones(len(columns)), columns, starts), (len(sentences), len(numbers))

@@ -1,0 +1,76 @@
+"""A column of text in a CSV or TSV file."""
+
+import csv
+import itertools
+from collections.abc import Iterable, Iterator
+
+from nengo_lexicon.corpus.formats.records import find_field, no_field
+from nengo_lexicon.corpus.formats.source import Source
+from nengo_lexicon.errors import InputError
+
+_SEPARATORS = "\t,;|"
+#: Lines among which the heading is looked for; those above it are titles.
+_TITLE_LINES = 20
+#: What R, pandas and databases write for a missing value.
+_NULLS = {"NA", "NaN", "NULL", "\\N", "#N/A"}
+
+
+def _rows(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
+    ended = (line + "\n" for line in lines)
+    return csv.reader(ended, delimiter=separator, skipinitialspace=separator != "\t", strict=strict)
+
+
+def _heading(source: Source, lines: list[str]) -> tuple[int, str, list[str]]:
+    """The heading's line number, separator and names."""
+    widest: list[str] = []
+    for number, line in enumerate(lines, 1):
+        splits = {separator: next(_rows([line], separator)) for separator in _SEPARATORS}
+        for separator, names in sorted(splits.items(), key=lambda split: -len(split[1])):
+            if find_field(names, source.field) is not None:
+                return number, separator, names
+            widest = names if len(widest) < 2 and len(names) > len(widest) else widest
+    raise no_field(source, widest)
+
+
+def _unquoted(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    """Rows in which a quotation mark is a character like any other, unless it wraps a cell."""
+    for line in lines:
+        yield [
+            cell[1:-1].replace('""', '"') if cell[:1] == '"' == cell[-1:] else cell
+            for cell in line.split(separator)
+        ]
+
+
+def read_table(source: Source) -> Iterator[str]:
+    """The cells under the heading that is the source's field."""
+    csv.field_size_limit(2**31 - 1)
+    lines = source.lines()
+    top = list(itertools.islice(lines, _TITLE_LINES))
+    if not any(map(str.strip, top)):
+        return
+    start, separator, names = _heading(source, top)
+    column = names.index(find_field(names, source.field))
+    body = itertools.chain(top[start:], lines)
+    # Most TSV files have no quoting, so a stray quotation mark must not join their rows.
+    if separator == "\t" and all(
+        line.count("\t") == len(names) - 1
+        for line in itertools.islice(source.lines(), start, None)
+        if line.strip()
+    ):
+        rows = _unquoted(body, separator)
+    else:
+        rows = _rows(body, separator, strict=True)
+    line = start + 1
+    try:
+        for cells in rows:
+            if any(map(str.strip, cells)) and cells != names:
+                if len(cells) <= column or any(map(str.strip, cells[len(names) :])):
+                    raise csv.Error(f"{len(cells)} cells under {len(names)} headings")
+                if cells[column] not in _NULLS:
+                    yield cells[column]
+            line = start + 1 + getattr(rows, "line_num", line - start)
+    except csv.Error as error:
+        raise InputError(
+            f"{source.name}, line {line}: {error}; put text that holds the separator or a line "
+            "end in double quotes, and double the quotes inside it"
+        ) from error
