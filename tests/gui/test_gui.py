@@ -2,6 +2,7 @@ import os
 import re
 import runpy
 import shutil
+import socket
 import subprocess
 import sys
 import urllib.request
@@ -79,6 +80,18 @@ def test_words_never_become_markup():
     assert page.count("<b>") == 1
     assert "<img" not in page
     assert '"x"' not in page
+
+
+def test_a_busy_port(saved):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        port = str(other.getsockname()[1])
+        command = [sys.executable, "-m", "nengo_lexicon", "gui", saved, "--no-browser"]
+        done = subprocess.run(
+            [*command, "--port", port], capture_output=True, text=True, timeout=120
+        )
+    assert done.returncode == 2
+    assert f"port {port} is in use" in done.stderr
+    assert "Traceback" not in done.stderr
 
 
 @pytest.mark.skipif(not BROWSER and not os.environ.get("CI"), reason="needs Chromium on the PATH")

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -56,3 +58,38 @@ def test_a_worker_dies_mid_run(client, speeches, tmp_path, monkeypatch):
     before = set(client.nthreads())
     assert_equals_one_process(nl.train(speeches[:3000], 64, scheduler=client), speeches[:3000])
     assert before - set(client.nthreads())
+
+
+def test_a_worker_without_the_package(client, harbour):
+    name, worker = "nengo_lexicon.reference.encoder", min(client.nthreads())
+    client.run(lambda: sys.modules.update({name: None}), workers=[worker])
+    try:
+        with pytest.raises(nl.errors.LexiconError, match=f"worker at {worker} cannot import"):
+            nl.train(harbour, 16, scheduler=client)
+    finally:
+        client.run(lambda: sys.modules.pop(name), workers=[worker])
+
+
+BARE_SCHEDULER = """
+import sys
+from distributed import LocalCluster
+sys.modules["nengo_lexicon"] = None
+with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as local:
+    print(local.scheduler_address, flush=True)
+    sys.stdin.read()
+"""
+
+
+def test_a_scheduler_without_the_package(cli, root, tmp_path):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", BARE_SCHEDULER], **pipes) as scheduler:
+        address, text = scheduler.stdout.readline().strip(), root / "corpus" / "harbour.txt"
+        status, _, error = cli("train", text, "-o", tmp_path / "new", "--scheduler", address)
+    assert status == 2
+    assert "the Dask scheduler cannot import nengo_lexicon" in error
+
+
+def test_a_client_without_dask(harbour, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(nl.errors.LexiconError, match="'dask' extra"):
+        nl.train(harbour, 16, scheduler="never used")

@@ -48,6 +48,7 @@ def map_in_order(
             warnings.filterwarnings("ignore", "Sending large graph")
             return client.submit(*call, pure=False)
 
+    _check_installed(client)
     held = submit(lambda: shared)
     futures = (submit(function, held, item) for item in items)
     pending = list(itertools.islice(futures, sum(client.nthreads().values()) + 1))
@@ -59,6 +60,29 @@ def map_in_order(
                 "Dask workers keep dying on one task; give them more memory, or lower --max-words"
             ) from error
         pending += itertools.islice(futures, 1)
+
+
+def _check_installed(client: Any) -> None:
+    """The scheduler unpickles tasks too, so it needs the package as much as the workers do."""
+
+    def failure() -> str:  # Nested, so that it travels whole and needs no package itself.
+        try:
+            __import__("nengo_lexicon.reference.encoder")
+        except ImportError as error:
+            return str(error)
+        return ""
+
+    failures = {"scheduler": client.run_on_scheduler(failure)}
+    if not failures["scheduler"]:
+        client.wait_for_workers(1)
+        answers = client.run(failure, on_error="ignore")  # A dying worker is Dask's to replace.
+        failures = {f"worker at {address}": answer for address, answer in answers.items()}
+    for place, reason in failures.items():
+        if reason:
+            raise LexiconError(
+                f"the Dask {place} cannot import nengo_lexicon ({reason}); "
+                "install nengo-lexicon for the scheduler and for every worker"
+            )
 
 
 def _encode_shard(encoder: "Encoder", shard: list[Batch]) -> Sums:
