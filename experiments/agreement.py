@@ -4,19 +4,17 @@ Tasks: decoding, resonance, access (decoding from the word), noisy (from a word
 with noise as long as itself), and neighbors (in --space).
 """
 
-import resource
-
 import nengo
 import numpy as np
 
 import nengo_lexicon as nl
 from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.agreement import compare, summarize
-from nengo_lexicon.analysis.experiment import Experiment, timed
+from nengo_lexicon.analysis.experiment import Experiment, peak_memory, timed
 from nengo_lexicon.analysis.queries import Query, random_decodings, random_resonances
 
 options = {"queries": 200, "min_count": 2, "tasks": ["decoding", "resonance"], "space": "meaning"}
-with Experiment(__file__, __doc__, on_nengo=False, **options) as run:
+with Experiment(__file__, __doc__, on_nengo=False, **options) as run, peak_memory() as peak:
     args = run.args
     lexicon = run.train(min_count=args.min_count)
     print(lexicon)
@@ -47,7 +45,7 @@ with Experiment(__file__, __doc__, on_nengo=False, **options) as run:
                 "neurons": model.n_neurons,
                 "build_s": first - again,
                 "simulated_s": np.mean([c.simulated_seconds for c in groups[task]]),
-                "peak_GB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6,
+                "peak_GB": peak(),
             }
         )
         del model

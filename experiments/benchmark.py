@@ -2,11 +2,12 @@
 
 The small corpus is --corpus (by default, the default corpus) and the large one
 --large (by default, the small one three times over). The vocabulary is capped
-alike. Commands are timed as whole processes, start-up included.
+alike; ``--inputs small`` leaves out the large one.
+Commands are timed as whole processes, start-up included.
 """
 
+import contextlib
 import logging
-import os
 import subprocess
 import sys
 import tempfile
@@ -20,27 +21,27 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 import nengo_lexicon as nl
 from nengo_lexicon.analysis import plots
-from nengo_lexicon.analysis.experiment import Experiment, timed
+from nengo_lexicon.analysis.experiment import Experiment, peak_memory, timed
 from nengo_lexicon.reference.settings import Settings
 from nengo_lexicon.reference.training import learn
 from nengo_lexicon.system import cores
 
 RATINGS = datapath("wordsim353.tsv")
 LOAD = "from gensim.models import KeyedVectors as K; v = K.load('peer.kv'); "
-#: Reports its own peak, since a child's resource usage includes its parent's at the fork.
-PEAK = "; print([s.split()[1] for s in open('/proc/self/status') if 'VmHWM' in s][0])"
 
 
 def process(code):
-    """The seconds and the peak gigabytes (on Linux) of a Python process."""
-    on_linux, started = sys.platform == "linux", time.perf_counter()
-    done = subprocess.run(
-        [sys.executable, "-c", code + PEAK * on_linux],
-        check=True,
-        capture_output=True,
-        stdin=subprocess.DEVNULL,
-    )
-    return time.perf_counter() - started, int(done.stdout.split()[-1]) / 1e6 if on_linux else None
+    """The seconds and the peak gigabytes of a Python process."""
+    started = time.perf_counter()
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with (
+        subprocess.Popen([sys.executable, "-c", code], text=True, **pipes) as child,
+        peak_memory(child.pid) as peak,
+    ):
+        errors = child.communicate()[1]
+        if child.returncode:
+            raise RuntimeError(f"{code} failed:\n{errors}")
+        return time.perf_counter() - started, peak()
 
 
 def command(*arguments):
@@ -204,7 +205,7 @@ def features(text):
 
 
 with (
-    Experiment(__file__, __doc__, max_words=19000, large=None) as run,
+    Experiment(__file__, __doc__, max_words=19000, large=None, inputs=["small", "large"]) as run,
     tempfile.TemporaryDirectory() as folder,
 ):
     logging.getLogger("nengo_lexicon").setLevel(logging.ERROR)
@@ -219,17 +220,17 @@ with (
     if not run.args.large:
         large.write_bytes(small.read_bytes() * 3)
     nl.sentence_similarity(run.train(small, dimensions=16), "a", "b", space="order")  # Compiles.
-    home = Path.cwd()
-    os.chdir(folder)
-    for size, text in ("small", small), ("large", large):
-        rows += [{"input": size, **row} for row in features(text)]
-    os.chdir(home)
+    with contextlib.chdir(folder):
+        for size in run.args.inputs:
+            rows += [
+                {"input": size, **row} for row in features(small if size == "small" else large)
+            ]
     for row in rows:
         for ours, theirs in ("API", "peer API"), ("CLI", "peer process"):
             row[f"{ours} speed-up"] = row.get(theirs) and row[theirs] / row[ours]
     run.table("benchmark", rows)
-    with run.figure("benchmark", 2, width=6) as axes:
-        for ax, size in zip(axes, ("small", "large"), strict=True):
+    with run.figure("benchmark", len(run.args.inputs), width=6) as axes:
+        for ax, size in zip(axes, run.args.inputs, strict=True):
             raced = [row for row in rows if row["input"] == size and row["peer"]]
             plots.plot_bars(raced, "feature", ["API speed-up", "CLI speed-up"], ax)
             ax.axvline(1, color=plots.IDEAL, linestyle="--")

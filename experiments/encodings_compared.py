@@ -46,7 +46,7 @@ def capacity(encoding, dimensions, seed):
     return held
 
 
-with Experiment(__file__, __doc__, sentences=1900) as run:
+with Experiment(__file__, __doc__, sentences=1900, sizes=[256, 512, 1024, 2048], seeds=3) as run:
     training, held = run.held_out(run.args.sentences)
     rows, raw = [], {}
     for encoding in ENCODINGS:
@@ -69,8 +69,8 @@ with Experiment(__file__, __doc__, sentences=1900) as run:
             "words held": capacity(encoding, size, seed),
         }
         for encoding in ENCODINGS
-        for size in (256, 512, 1024, 2048)
-        for seed in range(3)
+        for size in run.args.sizes
+        for seed in range(run.args.seeds)
     ]
     run.table("capacity", over_seeds(loads, ["encoding", "D"], ["words held"]), loads)
     with run.figure("encodings", 3, width=4) as (speed, filling, holding):

@@ -81,9 +81,13 @@ def recordings(lexicon, simulator, query):
         ), probe
 
 
-with Experiment(__file__, __doc__, vocabularies=[5000, 10000]) as run:
+with Experiment(__file__, __doc__, vocabularies=[5000, 10000], steps=3000, queries=8) as run:
     lexicon, times, spikes, probes, facts = run.train(), {}, {}, {}, {}
-    decodings, resonances = random_decodings(lexicon, 8), random_resonances(lexicon, run.corpus, 3)
+    count = run.args.queries
+    decodings, resonances = (
+        random_decodings(lexicon, count),
+        random_resonances(lexicon, run.corpus, -(-count // 3)),
+    )
     others = {
         "stock nengo_spa, D = 64": stock_model(),
         "one ensemble": small_model(),
@@ -104,11 +108,11 @@ with Experiment(__file__, __doc__, vocabularies=[5000, 10000]) as run:
                 for _ in range(2):
                     query_speed(brain, decodings * 6)
                     sizes.append(psutil.Process().memory_info().rss / 1e6)
-                facts["memory growth over 48 more queries (MB)"] = sizes[1] - sizes[0]
+                facts[f"memory growth over {6 * count} more queries (MB)"] = sizes[1] - sizes[0]
         spikes[backend], probes[backend] = recordings(lexicon, simulator, decodings[0])
         for name, model in others.items():
             with build_settings(), simulator(model, progress_bar=False) as sim:
-                steps = 300 if name.startswith("stock") else 3000
+                steps = run.args.steps // (10 if name.startswith("stock") else 1)
                 times[name, backend] = per_step(sim, steps, False)
                 times[f"{name}, step()", backend] = per_step(sim, steps, True)
     rows = [
@@ -139,7 +143,7 @@ with Experiment(__file__, __doc__, vocabularies=[5000, 10000]) as run:
         smaller = run.train(max_words=size)
         with nl.SpikingLexicon(smaller) as brain:
             facts[f"ms a step at {len(smaller):,} words"] = query_speed(
-                brain, random_decodings(smaller, 8)
+                brain, random_decodings(smaller, count)
             )
     run.table("checks", [{"measure": k, "value": v} for k, v in facts.items()])
     with run.figure("simulator_speed", width=7) as (ax,):

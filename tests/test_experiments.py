@@ -1,56 +1,342 @@
-"""Each experiment script, at a size that only shows that it runs and what it writes."""
+"""Each experiment script, run small, on real text with a few facts planted in it."""
 
+import csv
 import json
 import runpy
+import subprocess
 import sys
+from pathlib import Path
 
 import nengo
+import numpy as np
 import pytest
 from distributed import LocalCluster
+from scipy.stats import spearmanr
 
 import nengo_lexicon as nl
+from nengo_lexicon.algebra import cosine
+from nengo_lexicon.analysis.experiment import peak_memory
 
 CURVE = "--queries 2 --seeds 1 --max-words 500"
-SCRIPTS = {
-    "agreement": "--queries 2 --tasks decoding resonance noisy neighbors",
-    "compare": "--queries 2",
-    "completion": "--sentences 20 --spiking 1",
-    "curves_time": CURVE,
-    "human_effects": "",
-    "learning": "--sentences 3",
-    "paper_tables": "",
-    "pet_fish": "--modifier health --head care --candidates insurance jobs",
-    "plausibility": "--queries 1",
-    "ratings": "",
-    "reading": "",
-    "sentence_examples": "",
-    "sentence_ratings": "",
-    "sentence_vectors": "--queries 2 --stored 20",
-    "stages": CURVE,
-}
+PLANTED = [
+    "the late martin luther king jr",
+    "we hailed martin luther then",
+    "the island of puerto rico",
+    "sail to puerto rico today",
+    "a dog bites a man",
+    *(
+        f"the {force} will {verb} coasts"
+        for force in ("army", "navy")
+        for verb in ("protect", "defend")
+    ),
+    *(f"a steep {levy} on imports" for levy in ("tax", "tariff")),
+]
+
+
+class Written:
+    """What a script wrote."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def raw(self, name):
+        return json.loads((self.folder / f"{name}.json").read_text("utf-8"))
+
+    def table(self, name, *keys):
+        """The rows of a CSV file, with numbers as floats, by their values in the columns `keys`."""
+        with (self.folder / f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
+            rows = [{k: number(v) for k, v in row.items()} for row in csv.DictReader(file)]
+        if not keys:
+            return rows
+        return {tuple(map(row.get, keys)) if keys[1:] else row[keys[0]]: row for row in rows}
+
+    def values(self, name):
+        return {key: row["value"] for key, row in self.table(name, "measure").items()}
+
+
+def number(cell):
+    try:
+        return float(cell)
+    except ValueError:
+        return cell
+
+
+@pytest.fixture(scope="module")
+def text(speeches, tmp_path_factory):
+    path = tmp_path_factory.mktemp("experiments") / "text.txt"
+    lines = [*map(" ".join, speeches[:1000]), *PLANTED * 12]
+    path.write_text("\n".join(lines), encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="module")
+def trained(text):
+    """The lexicon that a script trains, unless it is given other options."""
+    return nl.train(text, 64)
 
 
 @pytest.fixture
-def run(root, speeches, tmp_path, monkeypatch):
-    (tmp_path / "text.txt").write_text("\n".join(map(" ".join, speeches[:1000])), encoding="utf-8")
+def run(root, text, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
 
-    def run(name, options):
-        common = ["--corpus", str(tmp_path / "text.txt"), "--out", str(tmp_path / "out")]
-        monkeypatch.setattr(sys, "argv", [name, *common, "--dimensions", "64", *options.split()])
+    def run(name, options="", plots=True):
+        common = ["--corpus", str(text), "--out", "out", "--dimensions", "64"]
+        monkeypatch.setattr(sys, "argv", [name, *common, *options.split()])
         runpy.run_path(root / "experiments" / f"{name}.py", run_name="__main__")
-        return tmp_path / "out"
+        assert any(Path("out").glob("*.png")) == plots
+        return Written(tmp_path / "out")
 
     return run
 
 
-@pytest.mark.parametrize("name", SCRIPTS)
-def test_writes_a_table_a_plot_and_the_numbers(name, run):
-    written = {path.suffix for path in run(name, SCRIPTS[name]).iterdir() if path.stat().st_size}
-    assert {".md", ".csv", ".json", ".png"} <= written
+def test_every_script_has_a_test(root):
+    assert [
+        s.stem for s in root.glob("experiments/*.py") if f"test_{s.stem}" not in globals()
+    ] == []
+
+
+def test_agreement(run, trained):
+    out = run("agreement", "--queries 4 --tasks decoding resonance noisy neighbors")
+    rows, raw = out.table("agreement", "task"), out.raw("agreement")
+    for task, most in {"decoding": 0.01, "neighbors": 0.01, "resonance": 0.1}.items():
+        assert 0 < rows[task]["score_rms"] < most
+        same = np.mean([q["ideal"][0]["word"] == q["spiking"][0]["word"] for q in raw[task]])
+        assert rows[task]["top_word"].startswith(f"{same:.1%}")
+    assert rows["noisy"]["score_rms"] > 3 * rows["decoding"]["score_rms"]
+    assert 0.05 < rows["decoding"]["peak_GB"] < 20
+    for query in raw["decoding"]:
+        assert query["ideal"][0]["word"] == trained.decode(*query["query"]["arguments"])[0].word
+
+
+def test_basal_ganglia(run):
+    rows = run("basal_ganglia", "--dimensions 256 --max-words 300", plots=False).table("actions")
+    assert [row["taken"] for row in rows] == ["GREET", "TRAVEL"]
+
+
+def test_benchmark(run):
+    rows = run("benchmark", "--max-words 500 --inputs small").table("benchmark", "feature")
+    assert {"train", "decode", "search, kernel", "decode in spikes"} <= set(rows)
+    assert all(row["API"] > 0 for row in rows.values())
+    for row in rows["train"], rows["decode"]:
+        assert row["API speed-up"] == pytest.approx(row["peer API"] / row["API"])
+        assert row["CLI speed-up"] == pytest.approx(row["peer process"] / row["CLI"])
+    assert 0 < rows["train"]["peak GB"] < 2
+
+
+def test_compare(run):
+    rows = {row["task"]: row for row in run("compare", "--queries 4").raw("agreement")}
+    for task, most in {"decoding": 0.01, "resonance": 0.1}.items():
+        assert rows[task]["queries"] == 4
+        assert rows[task]["near_best"]["value"] >= 0.75
+        assert 0 < rows[task]["score_rms"] < most
+
+
+def test_completion(run):
+    rows = run("completion", "--sentences 100 --spiking 4").table("completion", "method")
+    assert rows["exact counts"]["top-10"] > rows["complete"]["top-10"] > 0.15
+    assert all(row["top-10"] >= row["top-1"] for row in rows.values())
+    assert rows["resonate"]["sentences"] == rows["complete"]["sentences"] > 90
+    assert rows["the same in spikes"]["same top word"] >= 0.75
+
+
+def decoding_errors(out):
+    rows = out.table("curves", "factor", "value", "task")
+    return {key[:2]: row["score_rms"] for key, row in rows.items() if key[2] == "decoding"}
+
+
+def test_curves_damage(run):
+    error = decoding_errors(run("curves_damage", CURVE))
+    assert error["noise", 0] == error["silenced", 0] < 0.01
+    assert error["noise", 0] < error["noise", 3] < error["noise", 10]
+    assert min(error["silenced", 0.5], error["silenced_cleanup", 0.5]) > 5 * error["silenced", 0]
+
+
+def test_curves_neurons(run):
+    error = decoding_errors(run("curves_neurons", CURVE))
+    assert error["per_dimension", 4] > 3 * error["per_dimension", 50] > 0
+    assert error["per_square", 6] > 3 * error["per_square", 80] > 0
+
+
+def test_curves_size(run):
+    error = decoding_errors(run("curves_size", CURVE))
+    assert error["dimensions", 64] > 2 * error["dimensions", 1024] > 0
+    assert 0.01 > error["max_words", 20] != error["max_words", 2000] < 0.01
+
+
+def test_curves_time(run):
+    error = decoding_errors(run("curves_time", CURVE))
+    assert error["answer_time", 0.025] > error["answer_time", 0.05] > error["answer_time", 0.4] > 0
+
+
+def test_encodings_compared(run):
+    out = run("encodings_compared", "--sentences 100 --sizes 128 512 --seeds 1")
+    held = {key: row["words held"] for key, row in out.table("capacity", "encoding", "D").items()}
+    for encoding in "position", "permutation":
+        assert held[encoding, 512] > max(held[encoding, 128], held["ngram", 512])
+    assert all(row["top-10"] > row["top-1"] > 0.02 for row in out.table("encodings"))
+
+
+def test_human_effects(run, trained):
+    # Ratings in the order of the lexicon's own cosines must give a rho of 1.
+    members = trained.neighbors("health", "context", top=8)
+    ratings = [f"{word},health,{rank}" for rank, (word, _) in enumerate(members)]
+    Path("typical.csv").write_text("\n".join(["item,category,rating", *ratings]))
+    Path("primes.csv").write_text("TargetWord,Prime\nnavy,army\ntariff,tax\nrico,puerto")
+    out = run("human_effects", "--typicality typical.csv --related primes.csv")
+    rows = out.table("words", "space")
+    assert rows["context"]["typicality rho"] == pytest.approx(1)
+    assert rows["order"]["typicality rho"] < 0.99
+    assert (rows["context"]["related is nearer"], rows["context"]["primes"]) == (1, 3)
+    assert out.table("sentences", "method")["complete"]["top-10"] > 0
+
+
+def test_learning(run):
+    values = run("learning", "--sentences 3").values("learning")
+    assert 0.98 < values["mean cosine, order"] < 1
+    assert values["same top word"] > 0.9
+    assert values["its nearest neighbour"] == values["the new word stands in for"]
+
+
+def test_nengo_suite(run, monkeypatch):
+    """Nengo's tests need an older pytest, so their results are given here."""
+    failed, skipped = '<failure message="too far&#10;off"/>', "<skipped/>"
+    results = {
+        "nengo.Simulator": {"a": "", "b": "", "c": failed, "d": skipped},
+        "nengo_lexicon.Simulator": {"a": "", "b": failed, "c": failed, "d": skipped},
+    }
+
+    def pretend(command, **_):
+        backend = command[command.index("-c") + 1].read_text().split()[-1]
+        cases = [
+            f'<testcase classname="t" name="{k}">{v}</testcase>'
+            for k, v in results[backend].items()
+        ]
+        (path,) = (word[11:] for word in map(str, command) if word.startswith("--junitxml="))
+        Path(path).write_text(f"<testsuite>{''.join(cases)}</testsuite>")
+
+    monkeypatch.setattr(subprocess, "run", pretend)
+    out = run("nengo_suite", plots=False)
+    assert out.table("summary") == [{"tests": 3, "pass on nengo": 2, "of those, pass compiled": 1}]
+    assert out.table("failures") == [{"test": "t::b", "why": "too far"}]
+
+
+def test_paper_tables(run):
+    out = run("paper_tables", "--dimensions 256")
+    for name, probe, word in [
+        ("table2", "luther -1", "martin"),
+        ("table2", "rico -1", "puerto"),
+        ("table3", "_ king", "luther"),
+        ("table4", "the island of _ rico", "puerto"),
+    ]:
+        ideal, spiking = (side[0] for side in out.raw(name)["ideal and spiking"][probe])
+        assert ideal["word"] == spiking["word"] == word
+        assert spiking["score"] == pytest.approx(ideal["score"], rel=0.2)
+    assert out.table("table1", "probe")["navy, order"]["spiking"].startswith("army")
+    assert out.table("table3", "probe")["_ sea"]["ideal"].startswith("missing")
+
+
+def test_pet_fish(run, trained):
+    out = run("pet_fish", "--modifier health --head care --candidates jobs insurance")
+    for row in out.raw("pet_fish"):
+        direct = cosine(*(trained.vector(word, "meaning") for word in (row["word"], "health")))
+        assert row["health"] == pytest.approx(direct, abs=1e-4)
+        assert row["tensor"] == pytest.approx(row["health"] * row["care"], abs=1e-4)
+    assert out.table("pet_fish", "word")["insurance"]["tensor"] == 1
+
+
+def test_plausibility(run, trained):
+    rows = run("plausibility", "--queries 1").table("plausibility", "model")
+    for model in nl.models.Decoding, nl.models.Resonance:
+        row, built = rows[f"position: {model.__name__.lower()}"], model(trained).n_neurons
+        assert row["neurons (thousands)"] == pytest.approx(built / 1000, rel=0.02)
+        assert 1 < 1e6 * row["spikes (millions)"] / built < 300
+    assert 0 < rows["position: decoding"]["latency (ms)"] <= 200
+
+
+def test_ratings(run, trained):
+    words = ["health", "care", "jobs", "tax", "army", "navy", "people", "work", "children", "world"]
+    pairs = [(a, b) for a in words for b in words if a < b]
+    vectors = {s: {w: trained.vector(w, s) for w in words} for s in ("order", "context")}
+    scores = {s: [float(cosine(v[a], v[b])) for a, b in pairs] for s, v in vectors.items()}
+    lines = [f"{a}\t{b}\t{x:.9f}" for (a, b), x in zip(pairs, scores["order"], strict=True)]
+    Path("own.tsv").write_text("\n".join([*lines, "zzz\ttax\t1"]))
+    rows = run("ratings", "--ratings own.tsv").table("ratings", "model")
+    assert rows["order"]["own"] == pytest.approx(1, abs=1e-3)
+    assert rows["context"]["own"] == pytest.approx(spearmanr(*scores.values())[0], abs=1e-3)
+    assert all(abs(rows[model]["own"]) < 0.9 for model in ("LSA", "HAL", "skip-gram"))
+    assert rows["(pairs covered)"]["own"] == "45 of 46"
+
+
+def test_reading(run):
+    rows = run("reading", "--dimensions 256").table("reading", "phrase")
+    for phrase, word in ("the late martin _ king jr", "luther"), ("the island of _ rico", "puerto"):
+        row = rows[phrase]
+        assert row["ideal"] == row["spiking"] == word
+        assert row["score"] == pytest.approx(row["cosine"], rel=0.2)
+    assert rows["the … … _ …"]["spiking"] != "puerto"
+
+
+def test_sentence_examples(run, trained):
+    row = run("sentence_examples").table("sentence_examples")[0]
+    alike = cosine(trained.vector("dog", "meaning"), trained.vector("man", "meaning"))
+    assert row["tensor"] == pytest.approx(alike**2, abs=1e-4)
+    assert row["kernel"] < 0.99 < row["addition"]
+
+
+def test_sentence_ratings(run):
+    verbs = {"protect": 7, "defend": 5, "health": 1}
+    lines = [f"p1 protect army coasts {verb} {rating} HIGH" for verb, rating in verbs.items()]
+    Path("verbs.txt").write_text("\n".join(["participant verb subject object other", *lines]))
+    rows = run("sentence_ratings", "--gs2011 verbs.txt --max-words 300 --dimensions 256").table(
+        "sentence_ratings", "method"
+    )
+    for method, passed in {"tensor": 1, "kernel": 1, "addition": 0}.items():
+        assert rows[method]["GS2011"] == pytest.approx(1)
+        assert rows[method]["role reversal"] == passed
+
+
+def test_sentence_vectors(run):
+    values = run("sentence_vectors", "--queries 2 --stored 20").values("sentence_vectors")
+    assert 0 < values["vectors against the kernel, RMS"] < 2 / 64**0.5
+    assert 0 < values["spikes against the vectors, RMS over the top five"] < 0.02
+
+
+def test_simulator_speed(run):
+    out = run("simulator_speed", "--max-words 200 --vocabularies 50 --steps 30 --queries 1")
+    rows, checks = out.table("simulator_speed", "model"), out.values("checks")
+    assert {"decoding", "resonance", "integrator, step()"} <= set(rows)
+    for row in rows.values():
+        assert row["times faster"] == pytest.approx(row["nengo (ms a step)"] / row["compiled"])
+    assert checks["difference in total spikes (%)"] < 0.1
+    assert 0 < checks["difference in the filtered probe vector (RMS, % of its own)"] < 5
+
+
+def test_stages(run):
+    rows = run("stages", CURVE).table("stages", "stage", "scale")
+    for stage in "representation", "binding", "summation", "clean-up":
+        assert 0.1 > rows[stage, 0.125]["error"] > 3 * rows[stage, 2]["error"] > 0
+
+
+def test_stock_networks(run):
+    out = run("stock_networks", "--queries 4 --seeds 1 --dimensions 16 --max-words 20")
+    rows = out.table("binding", "network", "per_square")
+    assert rows["ours", 80]["neurons"] == rows["Bind", 80]["neurons"]
+    assert 0 < rows["ours", 80]["error"] < rows["ours", 20]["error"] < 0.2
+    assert rows["ours", 80]["momentary_error"] < rows["Bind", 80]["momentary_error"] < 0.5
+    assert all(row["top_word"] >= 0.75 for row in out.table("cleanup") if row["network"] == "ours")
+
+
+def test_peak_memory_outlasts_the_memory():
+    with peak_memory() as peak:
+        before = peak()
+        block = np.ones(50_000_000)
+        assert peak() - before == pytest.approx(0.4, abs=0.1)
+        del block
+        assert peak() - before > 0.3
 
 
 def test_a_sweep_resumes_and_gives_the_same_on_a_cluster(run, monkeypatch):
-    out = run("stages", CURVE)
+    out = run("stages", CURVE).folder
     alone = json.loads((out / "stages.json").read_text())
     first, *others = sorted((out / "finished").iterdir())
     first.unlink()

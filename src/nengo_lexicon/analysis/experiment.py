@@ -4,15 +4,17 @@ import argparse
 import hashlib
 import json
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from types import TracebackType
 from typing import Any
 
 import numpy as np
+import psutil
 from matplotlib.figure import Figure
 
 from nengo_lexicon.analysis import plots
@@ -27,6 +29,9 @@ from nengo_lexicon.reference.training import train
 from nengo_lexicon.system import progress
 
 Rows = Sequence[Mapping[str, Any]]
+
+#: Seconds between looks at memory: about the time that it takes to fill 20 MB.
+_MEMORY_INTERVAL = 0.01
 
 
 class Experiment:
@@ -158,6 +163,32 @@ def timed(function: Callable[..., Any], *arguments: Any, **options: Any) -> tupl
     """What a call returns, and the seconds that it took."""
     started = time.perf_counter()
     return function(*arguments, **options), time.perf_counter() - started
+
+
+@contextmanager
+def peak_memory(pid: int | None = None) -> Iterator[Callable[[], float]]:
+    """Yield a function for the most gigabytes that a process (by default, this one) has held since.
+
+    It is sampled, since systems differ in whether and how they keep a peak.
+    """
+    process, done, sizes = psutil.Process(pid), threading.Event(), {0}
+
+    def peak() -> float:
+        with suppress(psutil.Error):  # The process has ended.
+            sizes.add(process.memory_info().rss)
+        return max(sizes.copy()) / 1e9
+
+    def watch() -> None:
+        while not done.wait(_MEMORY_INTERVAL):
+            peak()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield peak
+    finally:
+        done.set()
+        watcher.join()
 
 
 def over_seeds(rows: Rows, by: Sequence[str], measures: Sequence[str]) -> list[dict[str, Any]]:
