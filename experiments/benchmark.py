@@ -158,8 +158,8 @@ def features(text):
             lambda n=name, b=binary: nl.export_word2vec(lex, n, binary=b),
             ["export", "-o", name],
             "gensim save_word2vec_format",
-            lambda n=name, b=binary: peer.save_word2vec_format(n, binary=b),
-            (binary and f"v.save_word2vec_format({name!r}, binary=True)") or None,
+            lambda n=name, b=binary: peer.save_word2vec_format(f"peer.{n}", binary=b),
+            "v.save_word2vec_format('peer.bin', binary=True)" if binary else None,
             once,
         )
     yield row(

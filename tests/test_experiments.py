@@ -318,7 +318,7 @@ def test_stages(run):
 
 
 def test_stock_networks(run):
-    out = run("stock_networks", "--queries 4 --seeds 1 --dimensions 16 --max-words 20")
+    out = run("stock_networks", "--queries 4 --seeds 1 --dimensions 8 --max-words 12")
     rows = out.table("binding", "network", "per_square")
     assert rows["ours", 80]["neurons"] == rows["Bind", 80]["neurons"]
     assert 0 < rows["ours", 80]["error"] < rows["ours", 20]["error"] < 0.2
