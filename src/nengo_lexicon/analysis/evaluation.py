@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nengo_lexicon.algebra import Array, cosine, length
-from nengo_lexicon.analysis.norms import Norms, Question, Rating, read_norms
+from nengo_lexicon.analysis.columns import Norms
+from nengo_lexicon.analysis.norms import Rating, read_norms
+from nengo_lexicon.analysis.questions import Question
 from nengo_lexicon.errors import InputError
 from nengo_lexicon.reference.lexicon import Lexicon
 from nengo_lexicon.reference.phrases import BLANK

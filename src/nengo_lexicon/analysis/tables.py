@@ -81,9 +81,10 @@ def write_csv(path: Path, rows: Iterable[Mapping[str, Any]], force: bool | None 
     def is_earlier(file: Path) -> bool:
         """Whether it starts as this table will, or has its numbers beside it as `write_json`'s."""
         head, twin = first_bytes(file).decode(errors="replace"), file.with_suffix(".json")
-        first = head[1:].split(",")[0].strip('"\r\n')
-        is_alike = first in ("", *names[:1]) or (twin.is_file() and _is_our_json(twin))
-        return head.startswith("\ufeff") and is_alike
+        if not head.startswith("\ufeff"):
+            return False
+        first = next(csv.reader([head[1:].split("\r")[0].split("\n")[0]]))[:1]
+        return first in ([], names[:1]) or (twin.is_file() and _is_our_json(twin))
 
     with (
         replacing(path, Kind("an earlier table of these results", is_earlier), force) as scratch,

@@ -6,7 +6,6 @@ import click
 
 import nengo_lexicon as nl
 from nengo_lexicon.cli import shared
-from nengo_lexicon.corpus.sources import sentences_of
 from nengo_lexicon.errors import check_integer
 from nengo_lexicon.gui import SCENES
 from nengo_lexicon.outputs import check_writable, output_folder
@@ -60,6 +59,8 @@ def demo(out: str, queries: int, force: bool, **neurons: Any) -> None:
 @shared.neurons
 def compare(path: str, corpus: tuple[str, ...], reading: dict[str, Any], **options: Any) -> None:
     """Write a report that compares spiking with ideal answers."""
+    from nengo_lexicon.corpus.sources import sentences_of
+
     lexicon = nl.Lexicon.load(path)
     text = sentences_of(nl.read_corpus(*corpus, **reading), lexicon.contents.tokenizer_version)
     _report(lexicon, text if corpus else None, **options)

@@ -18,8 +18,8 @@ def _words(text: str) -> frozenset[str]:
 
 #: A full stop after one of these ends no sentence.
 _TITLES = _words("""
-    mr mrs ms messrs mme mlle dr prof rev hon gen col capt lt sgt maj adm gov sen rep pres
-    mt vs cf viz e.g i.e
+    mr mrs ms messrs mme mlle dr drs prof rev hon gen col capt lt sgt maj adm gov sen rep pres
+    mt vs cf viz e.g i.e p.s
     """)
 #: Nor after one of these, or a single letter, unless a word that opens sentences follows.
 _SHORTENED = _words("""
@@ -31,28 +31,20 @@ _NUMBERED = _words("no nos art sec ch chap para ref op ca est ext tel mar jun ju
 _OPENERS = _words("""
     A An The This That These Those There Here I It Its He She We They You His Her Our Their My
     Your But And So Yet If When While As In On At For After Then Thus However Now What Who Why
-    How Where Some Many Most All Each No Not Do Please
+    How Where Some Many Most All Each No Not Do Does Did Is Are Was Can Please Also Further
     """)
 
 _ABBREVIATIONS = _TITLES | _SHORTENED | _NUMBERED
 _MARKS = ".!?…।॥؟։。！？"
 _CLOSERS = r"""["'’”“»«)\]*_¹²³⁰⁴-⁹†‡]*"""
 #: A mark that ends a word, or that runs into a capitalised one. There is a pattern for each
-#: mark, since one character is found many times faster than any of several.
-_CANDIDATE = rf"({_CLOSERS})(?:(?!\S)|(?<=[^\W\d_]{{2}}.)(?={_UPPER}{_LOWER}|[AI][\s'’]))"
+#: mark, since one character is found many times faster than any of several. A line end
+#: needs no help to close a sentence.
+_CANDIDATE = rf"(?!\n)({_CLOSERS})(?:(?!\S)|(?<=[^\W\d_]{{2}}.)(?={_UPPER}{_LOWER}|[AI][\s'’]))"
 _WORD_BEFORE = re.compile(r"[\w'’.]*")
 _WORD_AFTER = re.compile(r"""[^\S\n]*["'‘“(\[_*]*(\w*)(\.?)""")
 _SAID = "said|says|asked|cried|replied|shouted|exclaimed|thought|whispered|called|yelled"
-_GOES_ON = re.compile(rf"[^\S\n]+(?:{_LOWER}|\w+ (?:{_SAID})[.,;])")
-_CITATION = re.compile(
-    r"\[(?:\^?\d{1,3}(?:[,;–-] ?\d{1,3})*|(?:note|nb|n) ?\d{1,3}|(?:citation|clarification) needed"
-    r"|(?<=[.,;!?\]]\[)[a-z](?=\](?!\w)))\]"
-)
-
-
-def without_citations(text: str) -> str:
-    """`text` with a space in the place of each mark such as ``[1]`` or ``[citation needed]``."""
-    return _CITATION.sub(" ", text) if "[" in text else text
+_GOES_ON = re.compile(rf"[^\S\n]+(?:{_LOWER}|\w+ (?:{_SAID})[.,;\n])")
 
 
 @cache
@@ -66,6 +58,8 @@ def _stop_ends(match: re.Match[str]) -> bool:
     word = before.rpartition(" ")[2]
     if len(word) > 1 and word.isalpha() and word not in _ABBREVIATIONS:
         return True
+    if before.endswith("."):  # An ellipsis.
+        return not _GOES_ON.match(text, match.end())
     word = _WORD_BEFORE.findall(before[::-1])[0][::-1].strip("'’._")
     last = word.rpartition(".")[2]
     if word in _TITLES or last in _TITLES:
@@ -82,7 +76,7 @@ def _stop_ends(match: re.Match[str]) -> bool:
 
 
 def _exclamation_ends(match: re.Match[str]) -> bool:
-    return not (match[1] and _GOES_ON.match(match.string, match.end()))
+    return not ((match[1] or match[0] == "…") and _GOES_ON.match(match.string, match.end()))
 
 
 def mark_sentence_ends(text: str, keep_marks: bool = False) -> str:

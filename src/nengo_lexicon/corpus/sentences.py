@@ -5,7 +5,8 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 
-from nengo_lexicon.corpus.boundaries import mark_sentence_ends, without_citations
+from nengo_lexicon.corpus.boundaries import mark_sentence_ends
+from nengo_lexicon.corpus.clutter import without_clutter
 from nengo_lexicon.corpus.tokens import TOKENIZER_VERSION, blank_non_words, fold
 from nengo_lexicon.corpus.wrapping import is_wrapped, unwrap
 from nengo_lexicon.errors import InputError
@@ -85,7 +86,7 @@ class SentenceReader:
         if self.layout == "sentences":
             return block
         lines = unwrap(block) if self.layout == "prose" else block
-        return mark_sentence_ends(without_citations(lines), keep_marks)
+        return mark_sentence_ends(without_clutter(lines), keep_marks)
 
     def as_typed(self) -> list[str]:
         """The sentences with their case and punctuation, for showing or parsing."""

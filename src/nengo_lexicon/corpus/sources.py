@@ -24,8 +24,8 @@ _FILE_NAME = re.compile(rf"(?i)\S{{1,255}}\.(?:{_SUFFIXES})|\S{{1,255}}/")
 _AS_A_FILE = "pass the file's path to nl.read_corpus, which also takes format="
 #: How many of a corpus's first items show whether it is the wrong thing.
 _SAMPLE_ITEMS = 200
-#: A token with this many spaces is a sentence, not a name such as "new york".
-_SENTENCE_SPACES = 4
+#: A token that is a sentence, not a name such as "new york": five words, or three and a stop.
+_SENTENCE = re.compile(r"(?:\S+ +){4}\S|(?:\S+ +){2}\S+[.!?]$")
 
 
 def read_corpus(
@@ -96,6 +96,9 @@ def _items(source: Any) -> Iterator[Any]:
     for item in source:
         if not isinstance(item, str | list):
             if (names := _names_in(item)) is not None:
+                if not isinstance(item, Mapping):  # One of several tables.
+                    yield from _items(item)
+                    continue
                 item = _text_field(item, names)
             item = item.as_py() if hasattr(type(item), "as_py") else item  # Arrow's values.
             if item is None or (not isinstance(item, Iterable) and str(item) in ("nan", "<NA>")):
@@ -116,7 +119,7 @@ def _checked(items: Iterator[Any]) -> Iterator[Any]:
                 )
             texts.append(item[: foreign.SAMPLE].strip())
         elif isinstance(item, list | tuple) or hasattr(item, "shape"):
-            rows += any(isinstance(t, str) and t.count(" ") >= _SENTENCE_SPACES for t in item)
+            rows += any(isinstance(token, str) and _SENTENCE.match(token) for token in item)
         yield item
     texts = [text for text in texts if text]
     if len(texts) > 1 and sum(len(text.split()) == 1 for text in texts) > 0.8 * count:

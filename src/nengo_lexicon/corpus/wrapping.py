@@ -2,9 +2,9 @@
 
 import itertools
 import re
-from functools import cache
 
-from nengo_lexicon.corpus.boundaries import mark_sentence_ends, without_citations
+from nengo_lexicon.corpus.boundaries import mark_sentence_ends
+from nengo_lexicon.corpus.clutter import without_clutter
 from nengo_lexicon.corpus.tokens import fold, tokenize
 
 #: Lines that decide the layout.
@@ -13,8 +13,10 @@ _SAMPLE_LINES = 1000
 _NARROWEST = 50
 #: Lines any longer are paragraphs.
 _WIDEST = 200
+#: In a text with this many distinct words, some that a typesetter split would also occur whole.
+_ENOUGH_WORDS = 500
 _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n")
-_BREAK_IN_WORD = r"(?<=\w.)[^\S\n]*\n[^\S\n]*(?=(\w+))"
+_BREAK_IN_WORD = r"(?<=\w.)[^\S\n]*\n[^\S\n]*(?=(\w+)(-?))"
 _WORD = re.compile(r"[\w-]*")
 _FIRST_LETTER = re.compile(r"[^\W\d_]")
 #: Words that start compounds far more often than they are a longer word's first syllable.
@@ -28,7 +30,7 @@ def is_wrapped(sample: str) -> bool:
     start with capitals, the lines after those then mostly start without. In other text, most
     marks fall inside a line or at a paragraph's end, as they would by chance.
     """
-    lines = [line.strip() for line in without_citations(sample).split("\n")[:_SAMPLE_LINES]]
+    lines = [line.strip() for line in without_clutter(sample).split("\n")[:_SAMPLE_LINES]]
     marked = [mark_sentence_ends(line) for line in lines]
     rows = [row for row in zip(lines, marked, [*lines[1:], ""], strict=True) if row[0]]
     running = [(line, after) for line, ends, after in rows if after and ends[-1] != "\n"]
@@ -46,13 +48,13 @@ def is_wrapped(sample: str) -> bool:
         and _lower_share([a for _, a in running]) > 0.5
     ):
         return True
-    full = sum(len(line) + 1 + len(after.split()[0]) >= 0.85 * width for line, after in running)
-    are_full, end_in_marks = full > 0.8 * len(running), 2 * sum(last) > len(last)
+    # How long each line would be with the next word. Proportional type wraps less evenly.
+    longer = sorted(len(line) + 1 + len(after.split()[0]) for line, after in running)
+    fullness = longer[len(longer) // 5] / width
     if inner and len(inner) + sum(last) > 2 * len(closed):
-        return are_full or (
-            end_in_marks and len(running) > len(closed) and len(rows) < 30 * len(last)
-        )
-    return are_full and width >= _NARROWEST and any(line.endswith(".") for line in lines)
+        has_paragraphs = 2 * sum(last) > len(last) > len(rows) / 30
+        return fullness >= 0.85 or (has_paragraphs and len(running) > len(closed))
+    return fullness > 1 and width >= _NARROWEST and any(line.endswith(".") for line in lines)
 
 
 def _lower_share(texts: list[str]) -> float:
@@ -60,29 +62,39 @@ def _lower_share(texts: list[str]) -> float:
     return sum(map(str.islower, letters)) / max(1, len(letters))
 
 
+def _halves(match: re.Match[str]) -> tuple[str, str]:
+    """The two parts of a word that is split at a line end."""
+    before = match.string[max(0, match.start() - 40) : match.start()]
+    return _WORD.findall(before[::-1])[0][::-1], match[1]
+
+
 def _mend_hyphens(text: str) -> str:
-    """Join the words that are split at a line end, with a hyphen if `text` suggests one."""
+    """Join the words that are split at a line end, spelling each as the rest of `text` does.
 
-    @cache
-    def words() -> set[str]:
-        return set(tokenize(re.sub(r"\w+-\s*\n\s*\w+", " ", text)))
-
-    def mend(match: re.Match[str]) -> str:
-        before = _WORD.match(text[max(0, match.start() - 40) : match.start()][::-1])
-        left, right = before[0][::-1] if before else "", match[1]
-        head, tail = fold(left), fold(right)
-        if f"{head}-{tail}" in words():
-            return "-"
-        if head + tail in words():
-            return ""
-        if tail in ("and", "or", "und", "oder"):  # pre- and post-war
-            return " "
-        is_split = (left + right).isalpha() and (right.islower() or (left + right).isupper())
-        is_compound = head in _COMPOUNDING or (len(head) > 2 and {head, tail} <= words())
-        return "" if is_split and not is_compound else "-"
-
+    A word that occurs nowhere else follows the others: a typesetter splits at syllables, and a
+    text editor only at hyphens.
+    """
     if not text.isascii():
         text = re.sub("\u00ad" + _BREAK_IN_WORD, "", text).replace("\u2010", "-")
+    splits = [*map(_halves, re.finditer("-" + _BREAK_IN_WORD, text))]
+    if not splits:
+        return text
+    words = set(tokenize(text))
+    whole = sum(fold(left + right) in words for left, right in splits)
+    hyphenated = sum(fold(f"{left}-{right}") in words for left, right in splits)
+    is_typeset = whole >= hyphenated and (whole > 0 or len(words) < _ENOUGH_WORDS)
+
+    def mend(match: re.Match[str]) -> str:
+        left, right = _halves(match)
+        if fold(f"{left}-{right}") in words:
+            return "-"
+        if fold(left + right) in words:
+            return ""
+        if right in ("and", "or", "und", "oder") and not match[2]:  # pre- and post-war
+            return " "
+        is_one_word = (left + right).isalpha() and (right.islower() or (left + right).isupper())
+        return "" if is_typeset and is_one_word and fold(left) not in _COMPOUNDING else "-"
+
     return re.sub("-" + _BREAK_IN_WORD, mend, text)
 
 

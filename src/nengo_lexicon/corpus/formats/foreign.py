@@ -89,7 +89,7 @@ def _descriptions(head: str) -> Iterator[str]:
         if 2 * sum(map(bool, map(re.compile(start).match, lines))) > len(lines):
             yield what
     if holds_brackets(lines):
-        yield "trees: train on them with --order-encoding relation (nl.read_trees)"
+        yield "trees: train on them with --order-encoding relation"
     words = len(head.split())
     for mark, (spacing, what) in _DENSE.items():
         if len(re.findall(mark, head)) >= max(_FEWEST, words / spacing):
