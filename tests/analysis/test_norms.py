@@ -43,6 +43,7 @@ def test_clear_layouts(heading, row, columns, table):
     [
         ("set,left,right,rating", "related,{0},{1},{2}", "Left, right, rating"),
         ("word1,word2,fit,mean_rt", "{0},{1},{2},60{3}", "word1,word2,fit"),
+        ("w1,w2,Mean RT", "{0},{1},{2}", "1,2,3"),
         ("w1,w2,similarity,relatedness", "{0},{1},{2},{3}", ["w1", 2, 3]),
         ("", "{0} {1} V {2} SYNONYMS", "1,2,4"),
         ("", "i\t{0}\t{1}\t{2}", "2,3,4"),
@@ -63,6 +64,7 @@ def test_doubtful_layouts_need_names(heading, row, columns, table):
         ("big,small,large,large\nfast,slow,quick,quik\nold,new,aged,aged", "line 2"),
         ("word,a,b,answer\nbig,small,large,large\nfast,slow,quick,quik", "line 3"),
         ("word,choice1,choice2\nbig,small,large", "head one column 'answer'"),
+        ("a,b,c,d\ncat,kitten,dog,puppy", "analogies"),
         (": capitals\nparis france rome italy\n", "analogies"),
         ("cat kitten dog puppy\ncat kitten cow calf\n", "analogies"),
     ],

@@ -42,6 +42,7 @@ FILES = {
     "strings.json": json.dumps(TEXTS),
     "a.csv": FRAME.to_csv(),
     "titled.csv": "My texts, 2024;;\n;;\n" + FRAME.to_csv(sep=";", index=False, na_rep="NA"),
+    "titled text.csv": "Text\n\n" + FRAME.to_csv(),
     "one column.csv": FRAME[["text"]].to_csv(index=False),
     "quoted.tsv": FRAME.to_csv(sep="\t"),
     "stray.tsv": 'id\ttext\n1\t"The café doesn\'t open at dawn\n2\tGulls cry fish and dive"\n'

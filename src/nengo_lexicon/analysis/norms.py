@@ -18,6 +18,7 @@ _SCORE = re.compile(
     r"(score|rating)?(mean|avg|average)?|simlex999"
 )
 _NO_SCORE = re.compile(r"id|\w+id|index|no|nr|n|trial|item|pair|row|sd\w*|std\w*|\w+sd|se|sem")
+_TIME = re.compile(r"(mean|median|log|z)*(rt|reactiontime|responsetime|latency)(ms|mean|z)*")
 _PAIR = re.compile(r"(word|w|term|item|concept)[12ab]|(first|second)(word)?|prime|cue|target")
 _NO_WORD = re.compile(r"condition|cond|pos|group|type|list|block|subject|participant|id|relation")
 _MISSING = re.compile(r"(?i)(nan?|n/a|null|none|-?inf(inity)?|[-?.]+)$|#")
@@ -103,7 +104,7 @@ def _score(table: Table, column: str | None) -> int:
     scores = [i for i in table.numeric if i not in others and not counts_rows(i)]
     if not scores:
         raise InputError(f"{table.path}: most of the ratings are missing or are not numbers")
-    if len(scores) > 1:
+    if len(scores) > 1 or scores[0] in matching(_TIME, table.heading):
         scores = [i for i in matching(_SCORE, table.heading) if i in scores]
     if len(scores) != 1:
         raise table.doubt("it is not clear which column holds the ratings")

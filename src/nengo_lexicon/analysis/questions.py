@@ -55,7 +55,8 @@ def read_questions(table: Table) -> Norms:
     names_choice = repeats or labelled or key in table.numeric
     if not is_headed and not names_choice:
         key, columns = texts[1], texts[2:]
-        if len(texts) == 4 and 2 * len({(c[prompt], c[key]) for _, c in rows}) <= len(rows):
+        repeats_pairs = 2 * len({(c[prompt], c[key]) for _, c in rows}) <= len(rows)
+        if len(texts) == 4 and (repeats_pairs or rows[0][1] == list("abcd")):
             raise analogies_error(path)
         if len(texts) == 3 and 4 * len({c[texts[2]] for _, c in rows}) <= len(rows):
             raise InputError(f"{path}: column {texts[2] + 1} holds labels, not ratings or choices")

@@ -22,14 +22,16 @@ def _rows(lines: Iterable[str], separator: str, strict: bool = False) -> Iterato
 
 def _heading(source: Source, lines: list[str]) -> tuple[int, str, list[str]]:
     """The heading's line number, separator and names."""
-    widest: list[str] = []
-    for number, line in enumerate(lines, 1):
-        splits = {separator: next(_rows([line], separator)) for separator in _SEPARATORS}
-        for separator, names in sorted(splits.items(), key=lambda split: -len(split[1])):
-            if find_field(names, source.field) is not None:
-                return number, separator, names
-            widest = names if len(widest) < 2 and len(names) > len(widest) else widest
-    raise no_field(source, widest)
+    splits = [
+        (number, separator, next(_rows([line], separator)))
+        for number, line in enumerate(lines, 1)
+        for separator in _SEPARATORS
+    ]
+    headings = [split for split in splits if find_field(split[2], source.field) is not None]
+    if not headings:
+        raise no_field(source, next((s[2] for s in splits if len(s[2]) > 1), splits[0][2]))
+    # A line with the field's name alone is a title if a fuller heading follows.
+    return next((heading for heading in headings if len(heading[2]) > 1), headings[0])
 
 
 def _unquoted(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
