@@ -31,6 +31,9 @@ def table(tmp_path):
         ),
         ("id,left,right,mean,sd", "{3},{0},{1},{2},0.5", "left|right|mean"),
         ("", "{3},{0},,{1},{2}", "2|4|5"),
+        ("word,synonym,score", "{0},{1},{2}", "word|synonym|score"),
+        ("My study, by me, draft\nWort1,Wort2,Urteil", "{0},{1},{2}", "Wort1|Wort2|Urteil"),
+        ("Similarity ratings from the pilot", "{0} {1} {2}", "1|2|3"),
     ],
 )
 def test_clear_layouts(heading, row, columns, table):
@@ -44,6 +47,8 @@ def test_clear_layouts(heading, row, columns, table):
         ("set,left,right,rating", "related,{0},{1},{2}", "Left, right, rating"),
         ("word1,word2,fit,mean_rt", "{0},{1},{2},60{3}", "word1,word2,fit"),
         ("w1,w2,Mean RT", "{0},{1},{2}", "1,2,3"),
+        ("prime,target,LDT.RT_msec", "{0},{1},{2}", "1,2,3"),
+        ("mot,autre,note", "{0},{1},{2}", "mot,autre,note"),
         ("w1,w2,similarity,relatedness", "{0},{1},{2},{3}", ["w1", 2, 3]),
         ("", "{0} {1} V {2} SYNONYMS", "1,2,4"),
         ("", "i\t{0}\t{1}\t{2}", "2,3,4"),
@@ -67,11 +72,20 @@ def test_doubtful_layouts_need_names(heading, row, columns, table):
         ("a,b,c,d\ncat,kitten,dog,puppy", "analogies"),
         (": capitals\nparis france rome italy\n", "analogies"),
         ("cat kitten dog puppy\ncat kitten cow calf\n", "analogies"),
+        ("cat kitten dog puppy\nhen chick cow calf\n", "analogies.*head the columns"),
+        ("cat,kitten,dog,puppy\ndog,puppy,cat,kitten\n", "analogies"),
+        ("a,b,c,answer\ncat,kitten,dog,puppy\nhen,chick,cow,calf", "analogies"),
+        *((f"cat,dog,{typo}\nnet,sun,1\nsea,oar,4", "line 1") for typo in ("mid", "7.o", "n/a")),
     ],
 )
 def test_refusals(text, message, table):
     with pytest.raises(nl.LexiconError, match=message):
         read_norms(table(text))
+
+
+def test_what_is_assumed_of_bare_questions_is_said(table, caplog):
+    assert read_norms(table("big,large,wet,red\nfast,quick,wet,red"))[1].answer == "quick"
+    assert "its synonym in column 2" in caplog.text
 
 
 def test_numbered_answers(table):

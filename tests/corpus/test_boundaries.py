@@ -22,6 +22,9 @@ def split(text):
             "It was late.Then we left!Émile stayed.I slept.",
             "it was late|then we left|émile stayed|i slept",
         ),
+        ("It grew.12 Trade fell.3,4 We left.¹So on.[a] No.", "it grew|trade fell|we left|so on|no"),
+        ("See Fig.3 Left, at 3.50 Euros or v.2 Beta.", "see fig 3 left at 3.50 euros or v 2 beta"),
+        ("<h2>It grew</h2>It <code>fell", "it grew|it fell"),
         ("See example.org or Mr.Smith, Ph.D. in art.", "see example org or mr smith ph d in art"),
         (
             'He said "No!" and left. "Why?" Ann asked. "Go!" He went.',
@@ -52,6 +55,7 @@ def test_sentence_ends(text, sentences):
     [
         ("har-\nbour", "harbour"),
         ("well-\nfed", "well-fed"),
+        ("forty-\ntwo", "forty-two"),
         ("Anglo-\nSaxon", "anglo-saxon"),
         ("sea-\nwall by the sea-wall", "sea-wall by the sea-wall"),
         ("so-\nber or sober", "sober or sober"),
@@ -100,6 +104,9 @@ def test_wrapping_changes_no_sentence(speeches):
         "word,count\nthe,1200\nof,800\n",
         "1. the\t0.07\n2. of\t0.03\n",
         "the|of|the",
+        "Words left out of study 1:\nthe\nof",
+        "stop_word\nthe\nof",
+        "word,lexicon\nthe,SMART\nof,snowball",
         '["the", "of"]',
     ],
 )

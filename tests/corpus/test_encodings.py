@@ -33,6 +33,14 @@ def test_one_bad_byte_is_placed(encoding, sample, tmp_path, monkeypatch):
         files.read_text(tmp_path / "a.txt")
 
 
+@pytest.mark.parametrize(
+    "line", ["He said “no” – it’s late.", "Le café est très bon.", "Der Bär läuft über die Straße."]
+)
+def test_a_line_of_windows_1252(line, tmp_path):
+    (tmp_path / "a.txt").write_bytes(line.encode("cp1252"))
+    assert files.read_text(tmp_path / "a.txt") == line
+
+
 def test_too_little_to_go_by(tmp_path):
     (tmp_path / "a.txt").write_bytes("on śpi".encode("cp1250"))
     with pytest.raises(nl.LexiconError, match=r"line 1, byte 3 .*likeliest, give --encoding \w"):

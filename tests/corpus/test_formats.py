@@ -109,6 +109,18 @@ def test_each_type_gives_its_text(name, tmp_path):
     assert read(tmp_path) == SENTENCES * 2
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.html", '<p>It grew<sup><a href="#n">3</a></sup>.<sup>12</sup> It fell.</p>'),
+        ("a.qmd", "# It grew {#sec-a}\n\n::: {.note}\nIt fell [see @lee; @wu].\n:::\n{{< x >}}"),
+    ],
+)
+def test_footnotes_and_attributes_are_not_words(name, text, tmp_path):
+    (tmp_path / name).write_text(text)
+    assert read(tmp_path / name) == ["it grew", "it fell"]
+
+
 def test_parquet(tmp_path):
     FRAME.rename(columns={"text": "body"}).to_parquet(path := tmp_path / "a.parquet")
     (tmp_path / "B.PARQUET.XZ").write_bytes(lzma.compress(path.read_bytes()))
@@ -140,6 +152,8 @@ def test_a_long_cell_and_a_declared_encoding(tmp_path):
         ("a.vtt", "Only words.", "subtitles"),
         ("a.cha", "Only words.", "CHAT"),
         ("a.conllu", "1\tdog\n", "line 1: expected 10 fields"),
+        ("a.sbv", "0:00:01.000,0:00:02.000\nGo home", "convert them to .srt"),
+        ("a.cha", "@Begin\n*MOT:\tgo .\nCHI:\tno .\n@End", "line 3"),
         ("a.DOCX", "a", "formatted document"),
         ("a.tex.gz", "a", "LaTeX"),
     ],
@@ -171,6 +185,8 @@ def test_markup_under_a_plain_name(kind, text, tmp_path, caplog):
         "ANN:\tGood day.\nBOB:\tIs it?\nANN:\tIt is.",
         "\tIndented once.\n\tAnd twice.\n\tAnd again.",
         "the <unk> rose N points in new_york\nthe <unk> fell in los_angeles\nthe <unk> slept",
+        "3 1 4 1 5 9 2\n2 7 1 8 2 8 1",
+        "1.  It  was  the  year  in  which  the  harbour  froze.",
         "1984\n\nIt was a year.",
         "Well,then\nwe left\nand slept",
     ],

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from nengo_lexicon.analysis.tables import Row, number
+from nengo_lexicon.analysis.rows import Row, number
 from nengo_lexicon.corpus.tokens import fold_case
 from nengo_lexicon.errors import InputError
 from nengo_lexicon.system import PathLike
@@ -21,13 +21,14 @@ class Norms(list[Any]):
         self.columns = columns
 
 
-def _name(cell: str) -> str:
+def bare(cell: str) -> str:
+    """A heading in lower case, with only its letters and digits."""
     return "".join(filter(str.isalnum, fold_case(cell)))
 
 
 def matching(pattern: re.Pattern[str], cells: Sequence[str]) -> list[int]:
-    """The cells that `pattern` matches whole, in lower case and with only letters and digits."""
-    return [i for i, cell in enumerate(cells) if pattern.fullmatch(_name(cell))]
+    """The cells that `pattern` matches whole, as `bare` gives them."""
+    return [i for i, cell in enumerate(cells) if pattern.fullmatch(bare(cell))]
 
 
 class Table:
@@ -56,7 +57,7 @@ class Table:
         given = str(given).strip()
         if given.isdecimal() and 0 < int(given) <= len(self.heading):
             return int(given) - 1
-        found = [i for i, cell in enumerate(self.heading) if _name(cell) == _name(given) != ""]
+        found = [i for i, cell in enumerate(self.heading) if bare(cell) == bare(given) != ""]
         if len(found) != 1:
             raise self.doubt(f"{len(found)} columns are called {given!r}")
         return found[0]

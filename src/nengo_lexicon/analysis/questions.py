@@ -1,13 +1,16 @@
 """Multiple-choice synonym questions."""
 
+import logging
 import re
 from typing import NamedTuple
 
 from nengo_lexicon.analysis.columns import Norms, Table, matching
-from nengo_lexicon.analysis.tables import number
+from nengo_lexicon.analysis.rows import number
 from nengo_lexicon.corpus.tokens import fold_case
 from nengo_lexicon.errors import InputError
 from nengo_lexicon.system import PathLike
+
+log = logging.getLogger(__name__)
 
 _PROMPT = re.compile(r"(word|question|probe|target|item|stem|prompt|cue)(word)?")
 _CHOICE = re.compile(r"(choice|option|distractor|foil|alternative)\w*|[a-h]")
@@ -25,7 +28,10 @@ class Question(NamedTuple):
 
 def analogies_error(path: PathLike) -> InputError:
     """The error for a file of analogies, whose rows look like questions."""
-    return InputError(f"{path} holds analogies; give word-pair ratings or synonym questions")
+    return InputError(
+        f"{path} seems to hold analogies, which cannot be scored; if its rows are synonym "
+        "questions, head the columns 'word', 'answer', 'foil1' and 'foil2'"
+    )
 
 
 def heads_questions(cells: list[str]) -> bool:
@@ -35,8 +41,18 @@ def heads_questions(cells: list[str]) -> bool:
     return bool(matching(_ANSWER, cells)) or len(matching(_CHOICE, cells)) > 1
 
 
-def read_questions(table: Table) -> Norms:
-    """With no heading, the answer is the second cell, or a last cell that names a choice."""
+def _are_analogies(rows: list[list[str]]) -> bool:
+    """Whether rows of four words are headed a, b, c, or use their pairs of words again."""
+    pairs = {(a, b) for a, b, _, _ in rows}
+    reused = sum((c, d) in pairs for _, _, c, d in rows)
+    return rows[0][:3] == list("abc") or 2 * len(pairs) <= len(rows) or 2 * reused > len(rows)
+
+
+def read_questions(table: Table, is_spaced: bool = False) -> Norms:
+    """With no heading, the answer is the second cell, or a last cell that names a choice.
+
+    Four words with only spaces between them are refused, since analogies are published so.
+    """
     path, texts, is_headed = table.path, table.texts, any(table.heading)
     prompts = [i for i in matching(_PROMPT, table.heading) if i not in table.numeric]
     if is_headed and not prompts:
@@ -55,8 +71,9 @@ def read_questions(table: Table) -> Norms:
     names_choice = repeats or labelled or key in table.numeric
     if not is_headed and not names_choice:
         key, columns = texts[1], texts[2:]
-        repeats_pairs = 2 * len({(c[prompt], c[key]) for _, c in rows}) <= len(rows)
-        if len(texts) == 4 and (repeats_pairs or rows[0][1] == list("abcd")):
+        if len(texts) == 4 and (
+            is_spaced or _are_analogies([[c[i] for i in texts] for _, c in rows])
+        ):
             raise analogies_error(path)
         if len(texts) == 3 and 4 * len({c[texts[2]] for _, c in rows}) <= len(rows):
             raise InputError(f"{path}: column {texts[2] + 1} holds labels, not ratings or choices")
@@ -75,4 +92,10 @@ def read_questions(table: Table) -> Norms:
                 f"them, found {', '.join(map(repr, filter(None, cells)))}"
             )
         questions.append(Question(cells[prompt], answer, others))
+    if not is_headed and not names_choice:
+        log.warning(
+            "%s has no heading, so it was read as synonym questions, not analogies: a word in "
+            "column %d, its synonym in column %d, and then wrong choices",
+            *(path, prompt + 1, key + 1),
+        )
     return Norms(questions, table.labels([prompt, key, *columns]))

@@ -37,10 +37,18 @@ _OPENERS = _words("""
 _ABBREVIATIONS = _TITLES | _SHORTENED | _NUMBERED
 _MARKS = ".!?…।॥؟։。！？"
 _CLOSERS = r"""["'’”“»«)\]*_¹²³⁰⁴-⁹†‡]*"""
+#: The numbers of footnotes that have lost their superscript: grew.12 Trade
+_NOTES = (
+    r"""(?:(?<=[^\W\d_]{2}.)|(?<=["”’)]))\d{1,3}(?:[,–-]\d{1,3})*"""
+    rf"""(?=\s+["“]?{_UPPER}|[^\S\n]*(?:\n|\Z))"""
+)
 #: A mark that ends a word, or that runs into a capitalised one. There is a pattern for each
 #: mark, since one character is found many times faster than any of several. A line end
 #: needs no help to close a sentence.
-_CANDIDATE = rf"(?!\n)({_CLOSERS})(?:(?!\S)|(?<=[^\W\d_]{{2}}.)(?={_UPPER}{_LOWER}|[AI][\s'’]))"
+_CANDIDATE = (
+    rf"(?!\n)({_CLOSERS})(?:(?!\S)|({_NOTES})"
+    rf"|(?:(?<=[^\W\d_]{{2}}.)|(?<=[¹²³⁰⁴-⁹]))(?={_UPPER}{_LOWER}|[AI][\s'’]))"
+)
 _WORD_BEFORE = re.compile(r"[\w'’.]*")
 _WORD_AFTER = re.compile(r"""[^\S\n]*["'‘“(\[_*]*(\w*)(\.?)""")
 _SAID = "said|says|asked|cried|replied|shouted|exclaimed|thought|whispered|called|yelled"
@@ -58,6 +66,8 @@ def _stop_ends(match: re.Match[str]) -> bool:
     word = before.rpartition(" ")[2]
     if len(word) > 1 and word.isalpha() and word not in _ABBREVIATIONS:
         return True
+    if match[2]:  # Fig.3
+        return re.split(r"\W", word)[-1] not in _ABBREVIATIONS
     if before.endswith("."):  # An ellipsis.
         return not _GOES_ON.match(text, match.end())
     word = _WORD_BEFORE.findall(before[::-1])[0][::-1].strip("'’._")

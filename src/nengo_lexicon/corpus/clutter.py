@@ -5,12 +5,13 @@ import re
 
 _CITATION = re.compile(
     r"\[(?:\^?\d{1,3}(?:[,;–-] ?\d{1,3})*|(?:note|nb|n) ?\d{1,3}|(?:citation|clarification) needed"
-    r"|(?<=[.,;!?\]]\[)[a-z](?=\](?!\w)))\]"
+    r"|(?<=[.,;!?\]]\[)[a-z](?=\](?!\w)))\](?::\u200a[\d–]+)?"
 )
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _ENTITY = re.compile(r"&(?:#\d+|#x[\da-fA-F]+|[a-zA-Z]+);")
 _TAG = re.compile(
-    r"(?i)</?(?:(br|p|div|li|ul|ol)|a|b|i|u|em|strong|span|font|img)(?: \w+=[^<>\n]*| ?/)?>"
+    r"(?i)</?(?:(br|hr|p|div|li|ul|ol|h[1-6]|blockquote|pre|table|tbody|thead|tr|td|th)"
+    r"|a|b|i|u|em|strong|span|font|img|code|sub|sup)(?: \w+=[^<>\n]*| ?/)?>"
 )
 
 

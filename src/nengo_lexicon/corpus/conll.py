@@ -36,7 +36,7 @@ def tokens(name: str, rows: Rows) -> Iterator[tuple[int, Any]]:
             if len(token) != _FIELDS:
                 raise ParseException(f"expected {_FIELDS} fields, found {len(token)}")
         except ParseException as error:
-            raise TreeError(f"{name}, line {number}: {error}") from error
+            raise TreeError(f"{name}, line {number}: {error} (it must be CoNLL-U)") from error
         yield number, token
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
+from nengo_lexicon.corpus.charsets import bad_byte, encoding_of
 from nengo_lexicon.errors import InputError
 from nengo_lexicon.system import PathLike
 
@@ -20,8 +21,6 @@ File = PathLike | IO[Any]
 #: How much of a file decides its encoding, in bytes.
 _SAMPLE = 4 << 20
 _CHUNK = 1 << 18
-#: chardet's wrong guesses on short samples score 0.12 or less; its right ones on a page, over 0.2.
-_SURE = 0.15
 #: A file opened as text on Windows gains a carriage return each time that it is written.
 _LINE_END = re.compile(r"\r+\n|\r")
 _BINARIES = {
@@ -83,58 +82,17 @@ def read_bytes(file: File, name: str = "", first: int = _SAMPLE) -> Iterator[byt
         raise InputError(f"{name} is truncated or damaged ({error}): get a new copy") from error
 
 
-def _guess(sample: bytes) -> tuple[str | None, bool]:
-    """The likeliest encoding, or None for binary data, and whether it is sure."""
-    import chardet
-
-    # Other encodings make next to no word that is valid UTF-8, and chardet goes by the bad bytes.
-    words = [
-        word for word in sample[:_SAMPLE].decode(errors="replace").split() if not word.isascii()
-    ]
-    bad = sum("\ufffd" in word for word in words)
-    if b"\0" not in sample and 10 * (len(words) - bad) > bad:
-        return "utf-8", True
-    guess = chardet.detect(sample, max_bytes=len(sample), prefer_superset=True)
-    return guess["encoding"], guess["confidence"] >= _SURE
-
-
-def _bad_byte(name: str, encoding: str, error: UnicodeDecodeError, start: int, line: int) -> str:
-    """The message for `error`, in bytes that begin at this offset and line of the file."""
-    line += error.object.count(b"\n", 0, error.start)
-    place = f"line {line:,}, byte {start + error.start:,} (0x{error.object[error.start]:02X})"
-    likeliest = _guess(error.object)[0] or encoding
-    if codecs.lookup(likeliest).name == codecs.lookup(encoding).name:
-        remedy = f"it looks like damaged {encoding}, so mend that byte, or give another --encoding"
-    else:
-        remedy = f"if it is {likeliest}, the likeliest, give --encoding {likeliest}"
-    return f"{name} is not valid {encoding} at {place}: {remedy}"
-
-
-def _encoding_of(sample: bytes, name: str) -> str:
-    """UTF-8, unless it is surely another. If that is wrong, decoding says where."""
-    if b"\0" not in sample and b"\x1b$" not in sample:  # UTF-16 and ISO-2022 can pass for UTF-8.
-        try:
-            sample.decode()
-            return "utf-8"
-        except UnicodeDecodeError as error:
-            if error.reason == "unexpected end of data" and len(sample) == _SAMPLE:
-                return "utf-8"
-    encoding, is_sure = _guess(sample)
-    if encoding is None:
-        raise NotTextError(f"{name} is a binary file, not text")
-    if not is_sure or encoding.lower().startswith("utf-8"):
-        return "utf-8"
-    log.warning("%s: read as %s (--encoding sets another)", name, encoding)
-    return encoding
-
-
 def _decoded(file: File, encoding: str | None, name: str) -> Iterator[str]:
     chunks = read_bytes(file, name)
     chunk, read, line = next(chunks), 0, 1
     for magic, what in _BINARIES.items():
         if chunk.startswith(magic):
             raise NotTextError(f"{name} is {what}")
-    encoding = encoding or _encoding_of(chunk, name)
+    if not encoding:
+        if not (encoding := encoding_of(chunk, is_whole=len(chunk) < _SAMPLE)):
+            raise NotTextError(f"{name} is a binary file, not text")
+        if encoding != "utf-8":
+            log.warning("%s: read as %s (--encoding sets another)", name, encoding)
     try:
         "".encode(encoding)  # Refuses codecs that are not for text, too.
         decoder = codecs.getincrementaldecoder(encoding)()
@@ -145,9 +103,7 @@ def _decoded(file: File, encoding: str | None, name: str) -> Iterator[str]:
             chunk = next(chunks, b"")
         yield decoder.decode(b"", final=True)
     except UnicodeDecodeError as error:
-        raise InputError(
-            _bad_byte(name, encoding, error, read - len(error.object), line)
-        ) from error
+        raise InputError(bad_byte(name, encoding, error, read - len(error.object), line)) from error
     except (LookupError, UnicodeError) as error:
         raise InputError(f"cannot read {name}: {error}; give another --encoding") from error
 

@@ -32,7 +32,11 @@ ENGLISH = frozenset(
 StopWords = Iterable[str] | str | PathLike[str] | None
 
 #: Snowball's lists use a bar; but a line with several has words between them.
-_COMMENT = re.compile(r"(?<!\b\w)#.*|//.*|/\*.*|^\s*(?:[|;%]|--).*|\s--\s.*|\s;\s[^;]*$")
+_COMMENT = re.compile(
+    r"(?<!\b\w)#.*|//.*|/\*.*|^\s*(?:[|;%]|--).*|\s--\s.*|\s;\s[^;]*$|^\w+ .*:\s*$"
+)
+#: A first row that names the list, or its first column, as tidytext's does.
+_HEADING = re.compile(r"(?:\w+ )?stop ?(?:words?|list)|words?|term|token|(word lexicon)")
 _NUMBER = re.compile(r"\d[\d.,]*(?:e-?\d+)?")
 
 
@@ -41,6 +45,8 @@ def _listed(text: str) -> list[str]:
     lines = (_COMMENT.sub("", line) for line in re.sub(r"(?s)/\*.*?\*/", "", text).splitlines())
     cells = (line.partition("|")[0] if line.count("|") == 1 else line for line in lines)
     rows = [row for row in map(tokenize, cells) if row]
+    if len(rows) > 1 and (heading := _HEADING.fullmatch(" ".join(rows[0]))):
+        rows = [row[:1] if heading[1] else row for row in rows[1:]]
     words = [[word for word in row if not _NUMBER.fullmatch(word)] for row in rows]
     # Numbers are stop words themselves where they stand alone, or among several words.
     counted = [len(row) > len(kept) == 1 for row, kept in zip(rows, words, strict=True)]

@@ -20,7 +20,9 @@ _BREAK_IN_WORD = r"(?<=\w.)[^\S\n]*\n[^\S\n]*(?=(\w+)(-?))"
 _WORD = re.compile(r"[\w-]*")
 _FIRST_LETTER = re.compile(r"[^\W\d_]")
 #: Words that start compounds far more often than they are a longer word's first syllable.
-_COMPOUNDING = {"well", "self", "so", "non", "half", "ill", "all", "long", "high", "low", "anti"}
+_COMPOUNDING = re.compile(
+    "well|self|so|non|half|ill|all|long|high|low|anti|(twen|thir|for|fif|six|seven|eigh|nine)ty"
+)
 
 
 def is_wrapped(sample: str) -> bool:
@@ -93,7 +95,7 @@ def _mend_hyphens(text: str) -> str:
         if right in ("and", "or", "und", "oder") and not match[2]:  # pre- and post-war
             return " "
         is_one_word = (left + right).isalpha() and (right.islower() or (left + right).isupper())
-        return "" if is_typeset and is_one_word and fold(left) not in _COMPOUNDING else "-"
+        return "" if is_typeset and is_one_word and not _COMPOUNDING.fullmatch(fold(left)) else "-"
 
     return re.sub("-" + _BREAK_IN_WORD, mend, text)
 

@@ -42,14 +42,15 @@ _OPENINGS = {
     r"WEBVTT": "subtitles: give --format vtt",
     r"\d+\s+[\d:,.]+ --> \d": "subtitles: give --format srt",
     r"\[Script Info\]": "subtitles: give --format ass",
+    r"\d+:\d\d:[\d.]+,\d+:\d\d:|\{\d+\}\{\d+\}": "subtitles: convert them to .srt first",
     r"@(?:UTF8|Begin)\b": "a CHAT transcript: give --format chat",
     r"\d+ \d+\n\S+(?: -?\d[\d.e+-]*){2}": "word vectors, not text",
 }
 #: What over half of a file's lines start with.
 _LINES = {
-    r"[\d.-]+(?:(?:\t| {2,})[^\t\n]+?){7}": "CoNLL-U: give --format conllu",
+    r"[\d.-]+(?:(?:\t| {2,})[^\t\n]+?){5}(?:\t| {2,})(?:\d+|_)\s": "CoNLL-U: give --format conllu",
     r"\*[A-Z\d]{3}:\t|%[a-z]{3}:\t": "a CHAT transcript: give --format chat",
-    r"\S+(?: -?\d[\d.e+-]*){5}": "word vectors or other numbers, not text",
+    r"\S+(?=.*\d\.\d)(?: -?\d[\d.e+-]*){5}": "word vectors or other numbers, not text",
     r"\S+ [A-Z.,$]{1,4} (?:[BI]-[A-Z]+|O)\b": "tagged text: remove the tags first",
 }
 #: Marks, and in how many words there must be one, at least. Prose that quotes some has far fewer.
@@ -65,7 +66,7 @@ _DENSE = {
 }
 #: Fewer marks than this show nothing, however short the text.
 _FEWEST = 3
-_TABLE = "a table: give --format csv and its --field"
+_TABLE = "a table: give --format csv, and as --field the heading of its text"
 
 
 def _is_table(lines: list[str]) -> bool:

@@ -9,8 +9,8 @@ from nengo_lexicon.corpus.formats.source import Source
 
 _UNSEEN = """
     head, script, style, template, noscript, iframe, object, svg, math, select, rt, pre code,
-    [hidden], [style*="display:none"], [style*="display: none"], sup.reference, .footnote-ref,
-    .footnote-backref, .mw-editsection, .pagenum, div.math, span.math
+    [hidden], [style*="display:none"], [style*="display: none"], sup.reference, sup:has(a),
+    a > sup, .footnote-ref, .footnote-backref, .mw-editsection, .pagenum, div.math, span.math
     """
 _BLOCKS = """
     address, article, aside, blockquote, button, caption, center, dd, details, div, dl, dt,
@@ -22,6 +22,11 @@ _BLOCK_END, _LINE_END = "\x1e", "\x1f"
 _SELF_CLOSED = re.compile(r"(?i)<(script|style|title|textarea|iframe)\b[^<>]*/>")
 _WRAP = re.compile(r"(?<=\w-)\n[ \t]*(?=\w)")
 _ADDRESS = re.compile(r"(?:https?://|www\.)[^\s\x1e\x1f]*[\w/]")
+#: TOML front matter, and Pandoc's and Quarto's fences, attributes, citations and shortcodes.
+_EXTENSIONS = re.compile(
+    r"(?m)\A\+\+\+\n(?s:.*?)\n\+\+\+\n|^:::.*|\{(?:[#.]\w|\w+=)[^{}\n]*\}|\{\{[<%].*?[>%]\}\}"
+    r"|\[(?:[\w ]* )?-?@[^\[\]]+\](?!\()"
+)
 
 
 def _paragraphs(html: str) -> Iterator[str]:
@@ -57,5 +62,4 @@ def read_markdown(source: Source) -> Iterator[str]:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     parser.use(front_matter_plugin).use(footnote_plugin)
     parser.use(dollarmath_plugin, allow_space=False, allow_digits=False)
-    text = re.sub(r"(?s)\A\+\+\+\n.*?\n\+\+\+\n", "", source.text())  # Front matter in TOML.
-    return _paragraphs(parser.render(text))
+    return _paragraphs(parser.render(_EXTENSIONS.sub("", source.text())))

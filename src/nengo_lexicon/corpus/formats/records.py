@@ -30,7 +30,7 @@ def no_field(source: Source, names: Iterable[Any]) -> NotTextError:
     """The error for a file that has only the fields `names`."""
     return NotTextError(
         f"{source.name} has no field {source.field!r}: name one with --field ({listing(names)}), "
-        "or give --format text if it is plain text"
+        "add one, or give --format text if it is plain text"
     )
 
 

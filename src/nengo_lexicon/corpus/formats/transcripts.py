@@ -22,6 +22,11 @@ def read_chat(source: Source) -> Iterator[str]:
     utterances = chat.words(by_utterance=True)
     if text.strip() and not utterances and "@Begin" not in text:
         raise InputError(f"{source.name} holds no CHAT utterances: give its --format")
+    for number, line in enumerate(text.split("\n"), 1):
+        if line[:1] not in "@*% \t\ufeff":  # The library would pass over it.
+            raise InputError(
+                f"{source.name}, line {number}: start this CHAT line with @, *, % or a tab"
+            )
     return (_PROSODY.sub("", " ".join(words)) for words in utterances)
 
 
