@@ -10,8 +10,8 @@ import numpy as np
 import nengo_lexicon as nl
 from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.agreement import compare, summarize
-from nengo_lexicon.analysis.experiment import Experiment, peak_memory, timed
 from nengo_lexicon.analysis.queries import Query, random_decodings, random_resonances
+from nengo_lexicon.harness.experiment import Experiment, peak_memory, timed
 
 options = {"queries": 200, "min_count": 2, "tasks": ["decoding", "resonance"], "space": "meaning"}
 with Experiment(__file__, __doc__, on_nengo=False, **options) as run, peak_memory() as peak:

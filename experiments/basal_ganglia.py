@@ -5,7 +5,7 @@ import nengo_spa as spa
 import numpy as np
 
 import nengo_lexicon as nl
-from nengo_lexicon.analysis.experiment import Experiment
+from nengo_lexicon.harness.experiment import Experiment
 
 #: The word asked about, the answer expected just before it, and the action for that answer.
 RULES = [("luther", "martin", "GREET"), ("rico", "puerto", "TRAVEL")]

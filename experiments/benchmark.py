@@ -21,10 +21,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 import nengo_lexicon as nl
 from nengo_lexicon.analysis import plots
-from nengo_lexicon.analysis.experiment import Experiment, peak_memory, timed
+from nengo_lexicon.corpus.stop_words import ENGLISH
+from nengo_lexicon.harness.experiment import Experiment, peak_memory, timed
 from nengo_lexicon.reference.settings import Settings
-from nengo_lexicon.reference.training import learn
 from nengo_lexicon.system import cores
+from nengo_lexicon.training.lexicons import learn
 
 RATINGS = datapath("wordsim353.tsv")
 LOAD = "from gensim.models import KeyedVectors as K; v = K.load('peer.kv'); "
@@ -78,9 +79,8 @@ def training(text):
         encoding.append(seconds)
         return sums
 
-    whole = timed(
-        learn, sentences, Settings(run.args.dimensions, max_words=run.args.max_words), encode
-    )[1]
+    settings = Settings(run.args.dimensions, max_words=run.args.max_words, stop_words=ENGLISH)
+    whole = timed(learn, sentences, nl.PositionEncoding.create(settings), encode)[1]
     yield row | {"API": whole, "peer API": counting + epoch}
     yield {
         "feature": "train, once words are counted",

@@ -12,7 +12,7 @@ from gensim.parsing.preprocessing import STOPWORDS
 import nengo_lexicon as nl
 from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.evaluation import blank_sentences, score_completions
-from nengo_lexicon.analysis.experiment import Experiment
+from nengo_lexicon.harness.experiment import Experiment
 
 
 def count_model(lexicon, sentences):

@@ -3,8 +3,8 @@
 A quick run by default; --full runs at full size. A stopped run resumes.
 """
 
-from nengo_lexicon.analysis.curves import OPTIONS, run_curves
-from nengo_lexicon.analysis.experiment import Experiment
+from nengo_lexicon.harness.curves import OPTIONS, run_curves
+from nengo_lexicon.harness.experiment import Experiment
 
 with Experiment(__file__, __doc__, **OPTIONS) as run:
     run_curves(

@@ -14,8 +14,8 @@ import numpy as np
 import nengo_lexicon as nl
 from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.evaluation import lookup_in, similarities, spearman
-from nengo_lexicon.analysis.experiment import Experiment
 from nengo_lexicon.corpus.files import read_text
+from nengo_lexicon.harness.experiment import Experiment
 
 SAMPLES = Path(__file__).resolve().parents[1] / "corpus"
 SPEED_UP = "LDT 200ms Z Priming"

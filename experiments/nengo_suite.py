@@ -9,7 +9,7 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
-from nengo_lexicon.analysis.experiment import Experiment
+from nengo_lexicon.harness.experiment import Experiment
 
 BACKENDS = {"nengo": "nengo.Simulator", "compiled": "nengo_lexicon.Simulator"}
 

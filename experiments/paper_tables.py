@@ -6,7 +6,7 @@ without their scores. Each table also gets probes that suit the default corpus.
 
 import nengo_lexicon as nl
 from nengo_lexicon.analysis import plots
-from nengo_lexicon.analysis.experiment import Experiment
+from nengo_lexicon.harness.experiment import Experiment
 
 NEIGHBOURS = {
     "eat": ("food get animals need make", "get buy make keep meet", "get make take keep find"),

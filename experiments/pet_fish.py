@@ -10,7 +10,7 @@ import numpy as np
 import nengo_lexicon as nl
 from nengo_lexicon.algebra import cosine
 from nengo_lexicon.analysis import plots
-from nengo_lexicon.analysis.experiment import Experiment
+from nengo_lexicon.harness.experiment import Experiment
 
 CANDIDATES = (
     "guppy goldfish dog cat rabbit parrot puppy horse salmon trout tuna shark cod herring seal"

@@ -13,9 +13,9 @@ from scipy import sparse
 import nengo_lexicon as nl
 from nengo_lexicon.algebra import normalize
 from nengo_lexicon.analysis import plots
-from nengo_lexicon.analysis.experiment import Experiment
 from nengo_lexicon.analysis.interventions import count_spikes
 from nengo_lexicon.analysis.queries import random_decodings, random_resonances
+from nengo_lexicon.harness.experiment import Experiment
 from nengo_lexicon.models.session import Session
 from nengo_lexicon.networks import Cleanup, VectorState
 from nengo_lexicon.networks.bank import SYNAPSE, transform

@@ -2,8 +2,8 @@
 
 import nengo_lexicon as nl
 from nengo_lexicon.analysis import plots
-from nengo_lexicon.analysis.experiment import Experiment
 from nengo_lexicon.analysis.queries import random_resonances
+from nengo_lexicon.harness.experiment import Experiment
 
 #: Picked because the reference gets them right on the default corpus; on most phrases it does not.
 PHRASES = ["the late martin _ king jr", "the island of _ rico"]

@@ -2,7 +2,7 @@
 
 import nengo_lexicon as nl
 from nengo_lexicon.analysis import plots
-from nengo_lexicon.analysis.experiment import Experiment
+from nengo_lexicon.harness.experiment import Experiment
 
 PAIRS = {
     "dog bites man / man bites dog": ("bites(subj dog, obj man)", "bites(subj man, obj dog)"),

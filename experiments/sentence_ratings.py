@@ -13,8 +13,8 @@ import numpy as np
 import nengo_lexicon as nl
 from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.evaluation import spearman
-from nengo_lexicon.analysis.experiment import Experiment
 from nengo_lexicon.corpus.files import read_text
+from nengo_lexicon.harness.experiment import Experiment
 
 METHODS = ("tensor", "kernel", "addition", "multiplication")
 NOUNS = [

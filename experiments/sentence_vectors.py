@@ -12,7 +12,7 @@ import nengo_lexicon as nl
 from nengo_lexicon.algebra import normalize
 from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.agreement import proportion
-from nengo_lexicon.analysis.experiment import Experiment, timed
+from nengo_lexicon.harness.experiment import Experiment, timed
 
 #: Heads and relations. The verb is first, then the subject and the object.
 TYPES = [

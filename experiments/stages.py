@@ -10,9 +10,10 @@ import numpy as np
 
 import nengo_lexicon as nl
 from nengo_lexicon.algebra import bind, cosine, normalize
-from nengo_lexicon.analysis import curves, plots
-from nengo_lexicon.analysis.experiment import Experiment, over_seeds
+from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.queries import random_resonances
+from nengo_lexicon.harness import curves
+from nengo_lexicon.harness.experiment import Experiment, over_seeds
 
 SIZES = ("per_dimension", "per_square", "per_sum", "per_word")
 

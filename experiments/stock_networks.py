@@ -12,9 +12,10 @@ import numpy as np
 
 import nengo_lexicon as nl
 from nengo_lexicon.algebra import length, normalize, unbind
-from nengo_lexicon.analysis import curves, plots
-from nengo_lexicon.analysis.experiment import Experiment, over_seeds, timed
+from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.queries import random_decodings
+from nengo_lexicon.harness import curves
+from nengo_lexicon.harness.experiment import Experiment, over_seeds, timed
 from nengo_lexicon.models.trace import taper
 from nengo_lexicon.networks import CircularConvolution, Cleanup
 

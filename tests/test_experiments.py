@@ -15,7 +15,7 @@ from scipy.stats import spearmanr
 
 import nengo_lexicon as nl
 from nengo_lexicon.algebra import cosine
-from nengo_lexicon.analysis.experiment import peak_memory
+from nengo_lexicon.harness.experiment import peak_memory
 
 CURVE = "--queries 2 --seeds 1 --max-words 500"
 PLANTED = [

@@ -10,6 +10,7 @@ from nengo_lexicon.analysis.agreement import compare, summarize
 from nengo_lexicon.analysis.interventions import add_noise, silence
 from nengo_lexicon.analysis.queries import Query, random_decodings, random_resonances
 from nengo_lexicon.gui.scenes import sentences
+from nengo_lexicon.reference.memory import Encoder
 
 
 @pytest.fixture(scope="module")
@@ -151,9 +152,7 @@ def test_the_same_on_both_simulators(lexicon):
 
 
 def test_every_model_is_only_lif_neurons_and_linear_maps(lexicon):
-    encoder = nl.reference.encoder.Encoder(
-        lexicon.encoding, lexicon.environment, lexicon.contents.columns, None
-    )
+    encoder = Encoder(lexicon.encoding, lexicon.environment, lexicon.settings.is_content(lexicon))
     m = nl.models
     for model in (
         m.Decoding(lexicon, lexical_access=True),

@@ -9,7 +9,7 @@ from distributed import Client, LocalCluster
 
 import nengo_lexicon as nl
 from nengo_lexicon.corpus import token_ids
-from nengo_lexicon.reference import cluster
+from nengo_lexicon.training import cluster, lexicons
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +27,7 @@ def client():
 @pytest.fixture(autouse=True)
 def small_shards(monkeypatch):
     monkeypatch.setattr(token_ids, "_BATCH", 5000)
-    monkeypatch.setattr(cluster, "SHARD_BATCHES", 2)
+    monkeypatch.setattr(lexicons, "SHARD_BATCHES", 2)
 
 
 def assert_equals_one_process(shared, text):
@@ -54,14 +54,19 @@ def test_a_worker_dies_mid_run(client, speeches, tmp_path, monkeypatch):
                 os._exit(1)
         return encoder.encode(shard)
 
-    monkeypatch.setattr(cluster, "_encode_shard", die_on_the_third_shard)
+    real, dying = cluster.map_in_order, die_on_the_third_shard
+    monkeypatch.setattr(
+        cluster,
+        "map_in_order",
+        lambda client, _, *rest: real(client, dying, *rest),
+    )
     before = set(client.nthreads())
     assert_equals_one_process(nl.train(speeches[:3000], 64, scheduler=client), speeches[:3000])
     assert before - set(client.nthreads())
 
 
 def test_a_worker_without_the_package(client, harbour):
-    name, worker = "nengo_lexicon.reference.encoder", min(client.nthreads())
+    name, worker = "nengo_lexicon.training.encoder", min(client.nthreads())
     client.run(lambda: sys.modules.update({name: None}), workers=[worker])
     try:
         with pytest.raises(nl.errors.LexiconError, match=f"worker at {worker} cannot import"):

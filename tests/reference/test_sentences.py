@@ -8,6 +8,7 @@ from sklearn.svm import SVC
 import nengo_lexicon as nl
 from nengo_lexicon.algebra import normalize
 from nengo_lexicon.reference.sentences import kernel
+from nengo_lexicon.sentences import gram as compiled
 
 WORDS = ["dog", "cat", "baker", "sailors", "bread", "chases", "sells", "zebra"]
 BITES, BITTEN = (
@@ -62,6 +63,15 @@ def test_kernel_and_its_largest_terms_against_brute_force(lexicon, rng):
         assert all(f.left.shape == f.right.shape for f in found)
 
 
+def test_the_compiled_kernel_equals_the_plain_one(lexicon, rng):
+    trees = [random_tree(rng, 12) for _ in range(20)]
+    plain = [[kernel.tree_kernel(lexicon, a, b, 0.7) for b in trees] for a in trees]
+    assert np.allclose(
+        nl.gram_matrix(lexicon, trees, decay=0.7, normalize=False), plain, 1e-10, 1e-12
+    )
+    assert not np.allclose(nl.gram_matrix(lexicon, trees, decay=0.69, normalize=False), plain)
+
+
 def test_figure_1_counts(lexicon):
     trees = [
         nl.Tree.parse(t)
@@ -78,7 +88,7 @@ def test_gram_matrix_is_a_kernel(lexicon, rng, monkeypatch):
     assert np.linalg.eigvalsh(gram)[0] > -1e-9
     labels = [tree.words[0] in WORDS[:4] for tree in trees]
     assert SVC(C=100, kernel="precomputed").fit(gram, labels).score(gram, labels) > 0.9
-    monkeypatch.setattr(kernel, "_CHUNK", 7)
+    monkeypatch.setattr(compiled, "_CHUNK", 7)
     assert np.allclose(nl.gram_matrix(lexicon, trees), gram)
     assert np.allclose(nl.gram_matrix(lexicon, trees[:9], trees[20:]), gram[:9, 20:])
 

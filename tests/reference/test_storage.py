@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import nengo_lexicon as nl
-from nengo_lexicon.reference import storage
+from nengo_lexicon.lexicon import storage
 
 
 @pytest.mark.parametrize("encoding", ["position", "ngram", "permutation"])

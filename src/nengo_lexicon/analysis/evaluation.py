@@ -12,7 +12,7 @@ from nengo_lexicon.analysis.columns import Norms
 from nengo_lexicon.analysis.norms import Rating, read_norms
 from nengo_lexicon.analysis.questions import Question
 from nengo_lexicon.errors import InputError
-from nengo_lexicon.reference.lexicon import Lexicon
+from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.reference.phrases import BLANK
 from nengo_lexicon.system import PathLike, progress
 

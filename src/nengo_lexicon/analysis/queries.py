@@ -1,4 +1,4 @@
-"""Random queries for measuring agreement."""
+"""Queries to put to a lexicon: favourites to show it off, and random ones to measure it."""
 
 import itertools
 import random
@@ -7,9 +7,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from nengo_lexicon.corpus.tokens import tokenize
 from nengo_lexicon.errors import InputError, check_integer
-from nengo_lexicon.reference.lexicon import Lexicon
+from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.reference.phrases import BLANK
+
+#: Chosen for the default corpus.
+_FAVOURITES: dict[str, list[tuple[Any, ...]]] = {
+    "decode": [("luther", -1), ("united", 1), ("nuclear", 1)],
+    "resonate": [("martin _ king",), ("_ president",), ("war _",)],
+    "neighbors": [("army",), ("tax",), ("soviet",)],
+}
 
 
 class Query(NamedTuple):
@@ -22,6 +30,25 @@ class Query(NamedTuple):
         first, *rest = self.arguments
         text = first if isinstance(first, str) else " ".join(word or "…" for word in first)
         return " ".join([text, *(f"{x:+d}" if isinstance(x, int) else str(x) for x in rest)])
+
+
+def example_queries(lexicon: Lexicon) -> list[Query]:
+    """Three for each task: favourites, or else about frequent words."""
+    rows = np.flatnonzero(lexicon.memory("order").any(axis=1))
+    frequent = sorted(
+        (lexicon.words[row] for row in rows[:500]), key=lexicon.settings.stop_words.__contains__
+    )
+    roles, has_order = lexicon.encoding.roles, lexicon.encoding.has_word_order
+    spare: dict[str, list[tuple[Any, ...]]] = {
+        "decode": [(word, -1 if has_order else roles[0]) for word in frequent],
+        "resonate": [([word, BLANK],) for word in frequent if has_order],
+        "neighbors": [(word,) for word in frequent],
+    }
+    examples, usable = [], set(rows.tolist() if has_order else [])
+    for task, favourites in _FAVOURITES.items():
+        known = [q for q in favourites if usable.issuperset(map(lexicon.find, tokenize(q[0])))]
+        examples += [Query(task, query) for query in [*known, *spare[task]][: len(favourites)]]
+    return examples
 
 
 def random_decodings(lexicon: Lexicon, count: int, seed: int = 0) -> list[Query]:

@@ -13,15 +13,14 @@ from matplotlib.figure import Figure
 from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.agreement import Comparison, compare, summarize
 from nengo_lexicon.analysis.queries import (
-    Query,
     decoded_sentences,
+    example_queries,
     random_decodings,
     random_resonances,
 )
 from nengo_lexicon.analysis.tables import write_csv, write_json
 from nengo_lexicon.models import SpikingLexicon
 from nengo_lexicon.outputs import Kind, check_writable, first_bytes, output_folder, replacing
-from nengo_lexicon.reference.examples import example_queries
 from nengo_lexicon.system import PathLike
 
 TASK_NAMES = {"neighbors": "neighbours", "decode": "decoding", "resonate": "resonance"}
@@ -84,11 +83,11 @@ def write_report(
     """
     folder, lexicon, seed = report_folder(folder, force), brain.lexicon, brain.seed
     batches = {"decoding": random_decodings(lexicon, queries, seed)}
-    if lexicon.settings.order_encoding != "relation":
+    if lexicon.encoding.has_word_order:
         source = decoded_sentences(lexicon, queries, seed) if sentences is None else sentences
         batches["resonance"] = random_resonances(lexicon, source, queries, seed)
     groups = {name: compare(brain, batch) for name, batch in batches.items()}
-    examples = compare(brain, [Query(*example) for example in example_queries(lexicon)])
+    examples = compare(brain, example_queries(lexicon))
     results = {
         "lexicon": lexicon.describe(),
         "neurons": {name: network.n_neurons for name, network in brain.networks().items()},

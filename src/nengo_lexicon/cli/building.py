@@ -9,10 +9,11 @@ import nengo_lexicon as nl
 from nengo_lexicon.cli import shared
 from nengo_lexicon.corpus.stop_words import ENGLISH
 from nengo_lexicon.errors import ParameterError
+from nengo_lexicon.lexicon.storage import LEXICON
+from nengo_lexicon.lexicon.word2vec import WORD2VEC
 from nengo_lexicon.outputs import locked
-from nengo_lexicon.reference.export import WORD2VEC
-from nengo_lexicon.reference.settings import ORDER_ENCODINGS, Settings
-from nengo_lexicon.reference.storage import LEXICON
+from nengo_lexicon.reference.rivals import ENCODINGS
+from nengo_lexicon.reference.settings import Settings
 
 _inputs = click.argument("inputs", nargs=-1, metavar="[FILE|DIR|-]...")
 _training = shared.together(
@@ -51,7 +52,7 @@ def _save(lexicon: "nl.Lexicon", output: str, force: bool) -> None:
 @click.option("--window", default=Settings.window, help="Positions on each side of a word.")
 @click.option("--min-count", default=Settings.min_count, help="Rarer words get no vector.")
 @click.option("--stop-words", metavar="FILE|none", help="English function words by default.")
-@click.option("--order-encoding", type=click.Choice(ORDER_ENCODINGS), default="position")
+@click.option("--order-encoding", type=click.Choice(ENCODINGS), default="position")
 @click.option("--seed", default=0)
 @_training
 def train(
@@ -65,7 +66,7 @@ def train(
     """Train a lexicon on files, folders or standard input (or the default corpus)."""
     shared.check_output(output, [*inputs, *filter(None, [stop_words])], LEXICON, force)
     stops = {None: ENGLISH, "none": None}.get(stop_words, stop_words)
-    corpus = corpus_of(inputs, reading, options["order_encoding"] == "relation")
+    corpus = corpus_of(inputs, reading, ENCODINGS[options["order_encoding"]].reads_trees)
     _save(nl.train(corpus, stop_words=stops, **options), output, force)
 
 

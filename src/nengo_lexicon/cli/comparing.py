@@ -8,8 +8,8 @@ import nengo_lexicon as nl
 from nengo_lexicon.cli import shared
 from nengo_lexicon.errors import check_integer
 from nengo_lexicon.gui import SCENES
+from nengo_lexicon.lexicon.storage import LEXICON
 from nengo_lexicon.outputs import check_writable, output_folder
-from nengo_lexicon.reference.storage import LEXICON
 
 _out = shared.together(
     click.option("--out", default="lexicon-report", metavar="DIR", help="For the report's files."),

@@ -8,6 +8,7 @@ import nengo_lexicon as nl
 from nengo_lexicon.cli import shared
 from nengo_lexicon.cli.building import corpus_of
 from nengo_lexicon.reference.lexicon import SUMS
+from nengo_lexicon.reference.phrases import parse_position
 
 _answering = shared.together(
     shared.top,
@@ -61,9 +62,7 @@ def decode(word: str, position: str, **options: Any) -> None:
 
     In a lexicon trained on trees, POSITION is a relation, such as obj.
     """
-    position = position.replace("−", "-")
-    is_offset = position[position.startswith(("+", "-")) :].isdecimal()
-    _answer("decode", word, int(position) if is_offset else position, **options)
+    _answer("decode", word, parse_position(position), **options)
 
 
 @click.command()

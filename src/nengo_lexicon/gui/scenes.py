@@ -1,7 +1,6 @@
 """What each GUI script shows: a network, and what a typed query means to it."""
 
 import itertools
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -10,23 +9,23 @@ import numpy as np
 
 from nengo_lexicon import algebra
 from nengo_lexicon.algebra import Array
-from nengo_lexicon.corpus.tokens import tokenize
+from nengo_lexicon.analysis.queries import example_queries
 from nengo_lexicon.corpus.tree import Tree
 from nengo_lexicon.corpus.treebanks import is_brackets
 from nengo_lexicon.errors import QueryError
+from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.models import Composition, Decoding, Learning, Resonance, stimuli
 from nengo_lexicon.models.composition import SETTLE_TIME, presentation
 from nengo_lexicon.models.settings import DEFAULTS
 from nengo_lexicon.networks import CircularConvolution, Cleanup, Summation, VectorState
 from nengo_lexicon.networks.bank import SYNAPSE
 from nengo_lexicon.reference import vectors
-from nengo_lexicon.reference.encoder import Encoder
-from nengo_lexicon.reference.encodings import Role
-from nengo_lexicon.reference.examples import example_queries
-from nengo_lexicon.reference.lexicon import Lexicon
+from nengo_lexicon.reference.encodings import Role, Sentence
+from nengo_lexicon.reference.memory import Encoder
+from nengo_lexicon.reference.phrases import parse_position
 from nengo_lexicon.reference.ranking import Matches, rank
 from nengo_lexicon.reference.sentences.compression import TreeEncoder
-from nengo_lexicon.reference.training import train
+from nengo_lexicon.training.lexicons import train
 
 #: Seconds for which a working memory is cleared, a vector settles, and an answer is held.
 _CLEAR, _SETTLE, _HOLD = 0.12, 0.08, 0.35
@@ -97,10 +96,9 @@ def _examples(lexicon: Lexicon, task: str) -> list[str]:
 def _word_and_position(lexicon: Lexicon, text: str) -> tuple[str, Role]:
     """``luther -1``; or a word alone, for what follows it."""
     word, _, last = text.rpartition(" ")
-    if word and re.fullmatch(r"[+-]?\d{1,9}", last):
-        return word, int(last)
-    if word and last in lexicon.encoding.roles:
-        return word, last
+    position = parse_position(last)
+    if word and (isinstance(position, int) or position in lexicon.encoding.roles):
+        return word, position
     if word and text not in lexicon:
         raise QueryError("type a word and a position, such as: luther -1")
     return text, 1
@@ -155,15 +153,15 @@ def decoding(lexicon: Lexicon) -> Scene:
 def learning() -> Scene:
     """A sentence to learn, ending on the word whose order memory is then shown."""
     lesson = train(_LESSON, dimensions=128, window=2, min_count=1)
-    encoder = Encoder(lesson.encoding, lesson.environment, lesson.contents.columns, np.zeros(0))
+    encoder = Encoder(lesson.encoding, lesson.environment, lesson.settings.is_content(lesson))
     model = Learning(encoder, label="learning")
     store = model.stores["order"]
 
     def plan(text: str) -> Plan:
-        rows = np.array([lesson.index(word) for word in tokenize(text)], int)
+        rows = np.array([lesson.index(word) for word in lesson.tokenize(text)], int)
         if len(rows) < 2:
             raise QueryError(f"type a sentence of these words: {' '.join(lesson.words)}")
-        segments = [s for place in range(len(rows)) for s in model.occurrence(rows, place)]
+        segments = list(model.lesson(Sentence(rows)))
         # With no teaching signal, the word's neurons only read their synapses out.
         recall = {"order target": np.arange(len(lesson)) == rows[-1]}
         word = lesson.words[rows[-1]]
@@ -210,7 +208,7 @@ def sentences(lexicon: Lexicon) -> Scene:
     model = Composition(encoder, store[0], stored, label="sentences")
 
     def plan(text: str) -> Plan:
-        words = tokenize(text)
+        words = lexicon.tokenize(text)
         tree = (
             Tree.parse(text) if is_brackets(text) else tree_of(words) if len(words) == 3 else None
         )
@@ -274,7 +272,7 @@ def summation(lexicon: Lexicon) -> Scene:
         nengo.Connection(word.output, total.input, synapse=None)
 
     def plan(text: str) -> Plan:
-        parts = [lexicon.environment[lexicon.index(w)] for w in tokenize(text)]
+        parts = [lexicon.environment[lexicon.index(w)] for w in lexicon.tokenize(text)]
         if not 0 < len(parts) <= 9:
             raise QueryError("type one to nine words")
         turns: list[stimuli.Segment] = [(stimuli.WORD_TIME, {"word": part}) for part in parts]
@@ -301,7 +299,9 @@ def cleanup(lexicon: Lexicon) -> Scene:
         nengo.Connection(probe.output, memory.input, synapse=SYNAPSE)
 
     def plan(text: str) -> Plan:
-        parts = [lexicon.vector(w, "environment") / n for n, w in enumerate(tokenize(text), 1)]
+        parts = [
+            lexicon.vector(w, "environment") / n for n, w in enumerate(lexicon.tokenize(text), 1)
+        ]
         noise = vectors.gaussian([text], lexicon.dimensions, 0, "noise")[0]
         blend = algebra.normalize(np.sum([noise, *parts], axis=0))
         ideal = rank(lexicon.words, lexicon.cosines(blend, "environment"), 5)

@@ -13,8 +13,8 @@ from nengo_lexicon.errors import check_choice, import_extra
 from nengo_lexicon.gui import LEXICON_VARIABLE, SCENES, SIMULATOR_VARIABLE, scenes
 from nengo_lexicon.gui.layouts import layout
 from nengo_lexicon.gui.panel import Panel
-from nengo_lexicon.reference.lexicon import Lexicon
-from nengo_lexicon.reference.training import train
+from nengo_lexicon.lexicon import Lexicon
+from nengo_lexicon.training.lexicons import train
 
 
 @functools.lru_cache(maxsize=1)

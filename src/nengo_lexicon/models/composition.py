@@ -13,6 +13,7 @@ from nengo_lexicon.backend import Simulator
 from nengo_lexicon.corpus.tree import Tree
 from nengo_lexicon.corpus.treebanks import as_tree
 from nengo_lexicon.errors import InputError, TreeError, check_integer
+from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.models.retrieval import require_room
 from nengo_lexicon.models.session import Session, Turns
 from nengo_lexicon.models.settings import DEFAULTS, SpikingSettings
@@ -20,12 +21,11 @@ from nengo_lexicon.models.stimuli import Segment
 from nengo_lexicon.models.trace import Trace
 from nengo_lexicon.networks import CircularConvolution, Cleanup, VectorState
 from nengo_lexicon.networks.bank import SYNAPSE, VectorNetwork, transform
-from nengo_lexicon.reference.lexicon import Lexicon
 from nengo_lexicon.reference.ranking import Matches
 from nengo_lexicon.reference.sentences import DECAY
 from nengo_lexicon.reference.sentences.compression import TreeEncoder, compose
-from nengo_lexicon.reference.sentences.similarity import Sentence, label
 from nengo_lexicon.reference.sentences.words import report_unknown
+from nengo_lexicon.sentences.similarity import Sentence, label
 
 MAX_WORDS = 7
 #: Between convolutions, in seconds: slower than usual, since each passes its noise to the next.

@@ -7,11 +7,10 @@ from typing import Any
 import nengo
 import numpy as np
 
-from nengo_lexicon.algebra import Array
 from nengo_lexicon.backend import Simulator
 from nengo_lexicon.corpus.stop_words import ENGLISH, StopWords, stop_list
-from nengo_lexicon.corpus.token_ids import END, Batch
-from nengo_lexicon.errors import check_choice
+from nengo_lexicon.corpus.token_ids import Batch
+from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.models.retrieval import require_room
 from nengo_lexicon.models.session import build_settings
 from nengo_lexicon.models.settings import SpikingSettings
@@ -28,12 +27,14 @@ from nengo_lexicon.networks.bank import SYNAPSE, VectorNetwork
 from nengo_lexicon.networks.binding import RANDOM_RADIUS
 from nengo_lexicon.networks.normalization import SHORTEST
 from nengo_lexicon.reference.contents import Sums
-from nengo_lexicon.reference.encoder import Encoder
-from nengo_lexicon.reference.lexicon import Lexicon
+from nengo_lexicon.reference.encodings import Encoding, Sentence
 from nengo_lexicon.reference.meaning import PairCounts
+from nengo_lexicon.reference.memory import Encoder
+from nengo_lexicon.reference.rivals import encoding_class
 from nengo_lexicon.reference.settings import Settings
-from nengo_lexicon.reference.training import learn
 from nengo_lexicon.system import progress
+from nengo_lexicon.training.encoder import FastEncoder
+from nengo_lexicon.training.lexicons import learn
 
 #: Memories average over occurrences, so learning needs fewer neurons than retrieval.
 NEURONS = SpikingSettings(per_dimension=24, per_square=36, per_sum=60)
@@ -84,7 +85,9 @@ class Learning(VectorNetwork):
         super().__init__(size, **kwargs)
         self.encoder, self.settings = encoder, settings
         self.states: dict[str, VectorState] = {}
+        encoder.encoding.require_word_order()
         offsets = encoder.encoding.settings.offsets
+        self._positions = {f"position {k}": encoder.encoding.position(k) for k in offsets}
         per_dimension = len(offsets) * (2 * settings.per_dimension + 3 * settings.per_square)
         require_room(
             size * per_dimension + n_words * _CONTEXT_NEURONS,
@@ -143,33 +146,19 @@ class Learning(VectorNetwork):
         context, order = (store.memories(simulator) for store in self.stores.values())
         return Sums(context, order, PairCounts.empty(len(order)))
 
-    def occurrence(self, sentence: Array, place: int) -> list[Segment]:
-        """The stimulus for the word at `place` in `sentence` (rows): only words and positions."""
-        encoder, n_words = self.encoder, len(self.encoder.columns)
-        shown = {}
-        for k in encoder.encoding.settings.offsets:
-            shown[f"position {k}"] = encoder.encoding.position(k)
-            if 0 <= place + k < len(sentence) and sentence[place + k] >= 0:
-                shown[f"word {k}"] = encoder.environment[sentence[place + k]]
-        others = np.delete(sentence, place)
-        others = others[(others >= 0) & (encoder.columns[others.clip(0)] >= 0)]
-        if len(others) and encoder.columns[sentence[place]] >= 0:
-            shown["context"] = np.bincount(others, minlength=n_words) / np.sqrt(len(others))
-        target = np.arange(n_words) == sentence[place]
-        # With no words to learn from, the target stays silent and its memory unchanged.
-        has_order = any(name.startswith("word") for name in shown)
-        firing = {
-            "context target": target * ("context" in shown),
-            "order target": target * has_order,
-        }
-        return [(SETTLE_TIME, shown), (LEARN_TIME, shown | firing)]
-
-
-def _sentences(batches: Iterable[Batch]) -> Iterator[Array]:
-    for batch in batches:
-        yield from (
-            s[:-1] for s in np.split(batch.tokens, np.flatnonzero(batch.tokens == END) + 1)[:-1]
-        )
+    def lesson(self, sentence: Sentence) -> Iterator[Segment]:
+        """The stimulus for each word of `sentence` in turn: only words and positions."""
+        n_words = len(self.encoder.environment)
+        for place in np.flatnonzero(sentence.rows >= 0).tolist():
+            around = self.encoder.around(sentence, place)
+            shown = self._positions | {f"word {k}": e for k, e in around.items()}
+            if len(others := self.encoder.context_words(sentence, place)):
+                shown["context"] = np.bincount(others, minlength=n_words) / np.sqrt(len(others))
+            # With no words to learn from, the target stays silent and its memory unchanged.
+            target = np.arange(n_words) == sentence.rows[place]
+            taught = {"context": len(others), "order": len(around)}
+            firing = {f"{space} target": target for space, count in taught.items() if count}
+            yield from [(SETTLE_TIME, shown), (LEARN_TIME, shown | firing)]
 
 
 def train_spiking(
@@ -179,7 +168,7 @@ def train_spiking(
     min_count: int = 2,
     max_words: int | None = None,
     stop_words: StopWords = ENGLISH,
-    order_encoding: str = "position",
+    order_encoding: str | type[Encoding] = "position",
     seed: int = 0,
     *,
     start: Lexicon | None = None,
@@ -199,15 +188,10 @@ def train_spiking(
         Gets the memories in the synapses after each sentence, with rows as in the result.
     """
     stops = stop_list(stop_words)
-    settings = Settings(dimensions, window, min_count, max_words, stops, order_encoding, seed)
-    settings = start.settings if start else settings
+    settings = Settings(dimensions, window, min_count, max_words, stop_words=stops, seed=seed)
+    encoding = start.encoding if start else encoding_class(order_encoding).create(settings)
 
-    def in_neurons(encoder: Encoder, batches: Iterable[Batch], old: Sums | None) -> Sums:
-        check_choice(
-            "order_encoding in neurons",
-            encoder.encoding.settings.order_encoding,
-            ("position", "powers"),
-        )
+    def in_neurons(encoder: FastEncoder, batches: Iterable[Batch], old: Sums | None) -> Sums:
         with build_settings():
             with nengo.Network(seed=seed % 2**31, add_to_container=False) as network:
                 model = Learning(encoder, neurons, old)
@@ -215,14 +199,13 @@ def train_spiking(
                 stimulus.connect()
             sim = simulator(network, dt=DT, progress_bar=False)
         with sim:
-            for sentence in progress(list(_sentences(batches)), "Learning", unit=" sentences"):
-                places = np.flatnonzero(sentence >= 0).tolist()
-                segments = (s for i in places for s in model.occurrence(sentence, i))
-                sim.run_steps(stimulus.play(segments, sim.time))
+            sentences = [sentence for batch in batches for sentence in encoder.sentences(batch)]
+            for sentence in progress(sentences, "Learning", unit=" sentences"):
+                sim.run_steps(stimulus.play(model.lesson(sentence), sim.time))
                 if on_sentence:
                     on_sentence(model.memories(sim))
             sim.run_steps(2)  # The last changes reach the weights.
             learned = model.memories(sim)
         return replace(learned, pairs=old.pairs) if old else learned
 
-    return learn(corpus, settings, in_neurons, start.contents if start else None)
+    return learn(corpus, encoding, in_neurons, start)

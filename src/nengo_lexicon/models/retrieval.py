@@ -10,12 +10,13 @@ import numpy as np
 
 from nengo_lexicon.algebra import Array, normalize
 from nengo_lexicon.errors import ParameterError, check_choice
+from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.models.settings import DEFAULTS, SpikingSettings
 from nengo_lexicon.networks import CircularConvolution, Cleanup, Recall, Summation, VectorState
 from nengo_lexicon.networks.bank import SYNAPSE, VectorNetwork
 from nengo_lexicon.networks.binding import RANDOM_RADIUS
 from nengo_lexicon.networks.state import SPREADS
-from nengo_lexicon.reference.lexicon import SUMS, Lexicon
+from nengo_lexicon.reference.lexicon import SUMS
 from nengo_lexicon.system import require_memory
 
 #: A word presented for this many seconds is added to the working memory once.

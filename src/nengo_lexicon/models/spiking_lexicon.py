@@ -9,6 +9,7 @@ import numpy as np
 
 from nengo_lexicon.backend import Simulator
 from nengo_lexicon.errors import LexiconError, check_choice, check_integer
+from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.models import stimuli
 from nengo_lexicon.models.retrieval import Completion, Decoding, Neighbors, Resonance, Retrieval
 from nengo_lexicon.models.session import Session, Turns
@@ -16,7 +17,7 @@ from nengo_lexicon.models.settings import DEFAULTS, SpikingSettings
 from nengo_lexicon.models.trace import READ_SHARE, Trace
 from nengo_lexicon.reference import vectors
 from nengo_lexicon.reference.encodings import Role
-from nengo_lexicon.reference.lexicon import Lexicon, Words, listed
+from nengo_lexicon.reference.lexicon import Words, listed
 from nengo_lexicon.reference.phrases import Phrase
 from nengo_lexicon.reference.ranking import Matches
 

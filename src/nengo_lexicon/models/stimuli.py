@@ -8,10 +8,10 @@ import numpy as np
 
 from nengo_lexicon.algebra import Array, normalize
 from nengo_lexicon.errors import ParameterError
+from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.models.retrieval import WORD_TIME
 from nengo_lexicon.models.settings import SpikingSettings
 from nengo_lexicon.reference.encodings import Role
-from nengo_lexicon.reference.lexicon import Lexicon
 from nengo_lexicon.reference.phrases import Phrase
 
 DT = 0.001

@@ -1,1 +1,1 @@
-"""The NumPy model: vectors, encoders, the Lexicon, storage and sentences."""
+"""The two papers in plain NumPy. Start at `memory` (equation 1) and `encodings` (equation 2)."""

@@ -81,13 +81,10 @@ class Completer:
     """
 
     def __init__(self, contents: Contents) -> None:
-        self._contents = contents
-        self._order = _Flattened(contents.sums.order)
-        self._keys: list[Any] = [
-            self._order,
-            contents.environment,
-            _Flattened(contents.sums.context),
-        ]
+        self._contents, sums = contents, contents.sums
+        self._is_content = contents.encoding.settings.is_content(contents.words)
+        self._order = _Flattened(sums.order)
+        self._keys: list[Any] = [self._order, contents.environment, _Flattened(sums.context)]
         counts = contents.counts / max(1.0, contents.n_tokens / _FITTED_TOKENS)
         # f: the log count, at 0 for 400 occurrences and at ±1 for twenty times more or fewer.
         self._frequency = ((np.log(counts) - 6) / 3).astype(np.float32)
@@ -108,12 +105,12 @@ class Completer:
         "resonance" is to be bound with "position", and "decoding" with the inverse of "opposite".
         """
         encoding, f = self._contents.encoding, self._frequency[row].clip(-2, None)
-        word, is_content = self._contents.environment[row], self._contents.columns[row] >= 0
+        word = self._contents.environment[row]
         inputs = {
             "position": encoding.position(offset),
             "opposite": encoding.position(-int(offset)),
         }
-        vectors = word, self._order[row], word * is_content
+        vectors = word, self._order[row], word * self._is_content[row]
         for (name, w), vector in zip(_PATHWAYS.items(), vectors, strict=True):
             nearness = abs(int(offset)) ** w.distance
             inputs[name] = vector * nearness * np.exp(w.cue[0] * f + w.cue[1] * f**2)

@@ -1,7 +1,6 @@
 """What a lexicon consists of."""
 
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -44,12 +43,9 @@ class Contents:
     counts : (words,) int64
     environment : (words, D) float32
     columns : (words,) int32
-        The column of the pair counts in which each word is counted; -1 for stop words.
+        The column of the pair counts in which each word is counted, or -1.
     tokenizer_version : int
         The rules by which the words were spelled, and by which queries and new text must be.
-    files : dict
-        The file that it was loaded from, and the checksum last seen there. Updates share it,
-        so that they do not replace what someone else has saved there since.
     """
 
     words: tuple[str, ...]
@@ -61,7 +57,6 @@ class Contents:
     n_tokens: int
     n_sentences: int
     tokenizer_version: int
-    files: dict[Path, str] = field(default_factory=dict)
 
     def arrays(self) -> dict[str, Array]:
         """Every array, by its name in a saved file."""

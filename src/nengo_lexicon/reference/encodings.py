@@ -1,12 +1,9 @@
-"""The ways to encode order: what each one binds, and how it is undone.
-
-These are the definitions, used for queries. `encoder` computes the same order
-vectors for a whole corpus at speed.
-"""
+"""Order encodings: equation 2, its variants, and what any other must define."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -21,56 +18,98 @@ from nengo_lexicon.reference.settings import Settings
 Role = int | str
 
 
+class Sentence(NamedTuple):
+    """Each token's row, negative if it has none; and a tree's (dependent, head, relation) links."""
+
+    rows: Array
+    links: Sequence[tuple[int, int, str]] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Encoding(ABC):
-    """An order encoding.
+    """An order encoding. Only `order_vector` is needed to train and to resonate.
 
     Attributes
     ----------
     roles : tuple
         The positions that can be decoded.
     arrays : dict
-        Its random vectors and permutations, which are stored with a lexicon.
+        What `draw` gave. It is saved with a lexicon.
     """
 
     settings: Settings
     roles: tuple[Role, ...]
     arrays: dict[str, Array]
 
-    @abstractmethod
-    def order_vector(self, around: Mapping[Role, Array]) -> Array:
-        """The order vector (D,) of a blank, from the environmental vectors around it."""
+    #: Whether it is trained on dependency trees, and whether it can fill a phrase's blank.
+    reads_trees: ClassVar[bool] = False
+    has_word_order: ClassVar[bool] = True
 
-    @abstractmethod
-    def unbind(self, memory: Array, role: Role) -> Array:
-        """A vector (D,) like the environmental vectors that `memory` holds at `role`."""
+    @classmethod
+    def name(cls) -> str:
+        """What settings and files call it: ``PositionEncoding`` is "position"."""
+        return cls.__name__.removesuffix("Encoding").lower()
+
+    @classmethod
+    def create(cls, settings: Settings) -> Self:
+        """A new encoding, with a role for each offset in the window."""
+        blank = cls(replace(settings, order_encoding=cls.name()), tuple(settings.offsets), {})
+        return replace(blank, arrays=blank.draw())
+
+    def draw(self) -> dict[str, Array]:
+        """Its random vectors and permutations, as a function of `settings` and `roles`."""
+        return {}
+
+    def with_relations(self, relations: Sequence[str]) -> Self:
+        """The encoding with which to read trees that hold `relations`."""
+        return self
 
     def environment(self, words: Sequence[str]) -> Array:
         """The environmental vectors of `words`: (words, D)."""
         return vectors.gaussian(words, self.settings.dimensions, self.settings.seed)
 
+    def window(self, sentence: Sentence, place: int) -> Iterable[tuple[Role, int]]:
+        """The role and the place of each token in the order vector of the one at `place`."""
+        places = range(len(sentence.rows))
+        return ((k, place + k) for k in self.settings.offsets if place + k in places)
+
+    @abstractmethod
+    def order_vector(self, around: Mapping[Role, Array]) -> Array:
+        """The order vector (D,) of a blank, from the environmental vectors around it."""
+
+    def unbind(self, memory: Array, role: Role) -> Array:
+        """A vector (D,) like the environmental vectors that `memory` holds at `role`."""
+        raise QueryError(f"the {self.name()} encoding cannot decode: it defines no unbind")
+
     def position(self, role: Role) -> Array:
         """The vector (D,) that is convolved with a word at `role`."""
         raise QueryError(
-            f"the {self.settings.order_encoding} encoding has no position vectors, which "
+            f"the {self.name()} encoding has no position vectors, which "
             'completion and the spiking order models need; train with order_encoding="position"'
         )
 
+    def require_word_order(self) -> None:
+        """Refuse what needs word order, unless this encoding holds it."""
+        if not self.has_word_order:
+            raise QueryError(f"the {self.name()} encoding holds no word order; use decode")
+
     def index(self, role: Role) -> int:
         """The place of `role` in `roles`."""
-        role = fold_case(role) if isinstance(role, str) else role
-        if role in self.roles:
-            return self.roles.index(role)
-        if self.settings.order_encoding == "relation":
-            known = ", ".join(map(str, self.roles[::2]))
-            raise QueryError(f"no relation {role!r}; there are {known}, and each with -of")
-        raise QueryError(
-            f"position must be from {self.roles[0]} to {self.roles[-1]} and not 0, got {role!r}"
-        )
+        if role not in self.roles:
+            span = f"from {self.roles[0]} to {self.roles[-1]}"
+            raise QueryError(f"position must be {span} and not 0, got {role!r}")
+        return self.roles.index(role)
 
 
 class PositionEncoding(Encoding):
-    """Blouw and Eliasmith's encoding: convolution with one unitary vector for each role."""
+    """Blouw and Eliasmith's encoding: convolution with a random unitary vector for each role."""
+
+    def draw(self) -> dict[str, Array]:
+        return {"positions": self._unitaries(self.roles, "position")}
+
+    def _unitaries(self, roles: Iterable[Role], kind: str) -> Array:
+        size = self.settings.dimensions, self.settings.seed
+        return vectors.unitaries([*map(str, roles)], *size, kind)
 
     def position(self, role: Role) -> Array:
         return self.arrays["positions"][self.index(role)]
@@ -84,86 +123,47 @@ class PositionEncoding(Encoding):
         return algebra.unbind(memory, self.position(role))
 
 
-class PermutationEncoding(Encoding):
-    """Sahlgren, Holst and Kanerva's encoding: ``o = Σ Π^k e_k``, with sparse ternary ``e``."""
+class PowersEncoding(PositionEncoding):
+    """The paper's footnote 4: ``p_k = p^k``."""
 
-    def environment(self, words: Sequence[str]) -> Array:
-        return vectors.ternary(words, self.settings.dimensions, self.settings.seed)
-
-    def power(self, role: Role) -> Array:
-        """Indices such that ``e[indices]`` is ``Π^k e``."""
-        offset = int(self.roles[self.index(role)])
-        step = self.arrays["permutation"] if offset > 0 else np.argsort(self.arrays["permutation"])
-        indices = np.arange(len(step))
-        for _ in range(abs(offset)):
-            indices = indices[step]
-        return indices
-
-    def order_vector(self, around: Mapping[Role, Array]) -> Array:
-        return np.sum([e[self.power(k)] for k, e in around.items()], axis=0)
-
-    def unbind(self, memory: Array, role: Role) -> Array:
-        return memory[np.argsort(self.power(role))]
+    def draw(self) -> dict[str, Array]:
+        (base,) = self._unitaries([1], "position")
+        return {"positions": np.array([algebra.power(base, k) for k in self.settings.offsets])}
 
 
-class NgramEncoding(Encoding):
-    """BEAGLE (Jones and Mewhort): every run of 2 to ``window + 1`` words that holds the target.
+class RelationEncoding(PositionEncoding):
+    """Equation 2 on trees: a verb holds its object at ``obj``, which holds it at ``obj-of``."""
 
-    The target is replaced by a placeholder, and a run is folded from the left
-    as ``acc = P1(acc) ⊛ P2(next)``.
-    """
+    reads_trees, has_word_order = True, False
 
-    def order_vector(self, around: Mapping[Role, Array]) -> Array:
-        first, second = self.arrays["permutations"]
-        items = {**around, 0: self.arrays["placeholder"]}
-        total = np.zeros(self.settings.dimensions)
-        for start in range(-self.settings.window, 1):
-            run = items.get(start)
-            for k in range(start + 1, start + self.settings.window + 1):
-                if run is None or k not in items:
-                    break
-                run = algebra.bind(run[first], items[k][second])
-                if k >= 0:
-                    total += run
-        return total
+    @classmethod
+    def create(cls, settings: Settings) -> Self:
+        return cls(replace(settings, order_encoding=cls.name()), (), {})
 
-    def unbind(self, memory: Array, role: Role) -> Array:
-        own, other = self.arrays["permutations"][:: 1 if self.index(role) == 0 else -1]
-        return algebra.unbind(memory, self.arrays["placeholder"][other])[np.argsort(own)]
+    def draw(self) -> dict[str, Array]:
+        return {"positions": self._unitaries(self.roles, "relation")}
 
+    @staticmethod
+    def both_ways(relation: str) -> tuple[str, str]:
+        """The role of a dependent as its head sees it, and of the head as the dependent does."""
+        return relation, f"{relation}-of"
 
-ENCODINGS: dict[str, type[Encoding]] = {
-    "position": PositionEncoding,
-    "powers": PositionEncoding,
-    "relation": PositionEncoding,
-    "permutation": PermutationEncoding,
-    "ngram": NgramEncoding,
-}
+    def with_relations(self, relations: Sequence[str]) -> Self:
+        every = sorted({*relations, *map(str, self.roles[::2])})
+        grown = replace(self, roles=tuple(role for r in every for role in self.both_ways(r)))
+        arrays = grown.draw()
+        for role in self.roles:  # Memories are already bound to these.
+            arrays["positions"][grown.index(role)] = self.position(role)
+        return replace(grown, arrays=arrays)
 
+    def window(self, sentence: Sentence, place: int) -> Iterable[tuple[Role, int]]:
+        for dependent, head, relation in sentence.links:
+            down, up = self.both_ways(relation)
+            if place in (head, dependent):
+                yield (down, dependent) if place == head else (up, head)
 
-def inverse_role(relation: str) -> str:
-    """The role of a head as its dependent sees it: ``obj`` gives ``obj-of``."""
-    return f"{relation}-of"
-
-
-def create_encoding(settings: Settings, relations: Sequence[str] = ()) -> Encoding:
-    """Draw the random parts of the encoding that `settings` names."""
-    size = settings.dimensions, settings.seed
-    roles: list[Role] = [*settings.offsets]
-    match settings.order_encoding:
-        case "ngram":
-            roles = [-1, 1]
-            arrays = {
-                "permutations": vectors.permutations(["first", "second"], *size, "ngram"),
-                "placeholder": vectors.gaussian([""], *size, "placeholder")[0],
-            }
-        case "permutation":
-            arrays = {"permutation": vectors.permutations([""], *size, "permutation")[0]}
-        case "powers":
-            base = vectors.unitaries(["1"], *size, "position")[0]
-            arrays = {"positions": np.array([algebra.power(base, k) for k in settings.offsets])}
-        case name:
-            if name == "relation":
-                roles = [role for r in sorted(relations) for role in (r, inverse_role(r))]
-            arrays = {"positions": vectors.unitaries([*map(str, roles)], *size, name)}
-    return ENCODINGS[settings.order_encoding](settings, tuple(roles), arrays)
+    def index(self, role: Role) -> int:
+        if (role := fold_case(role) if isinstance(role, str) else role) not in self.roles:
+            known = ", ".join(map(str, self.roles[::2]))
+            raise QueryError(f"no relation {role!r}; there are {known}, and each with -of")
+        return self.roles.index(role)

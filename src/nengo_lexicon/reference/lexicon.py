@@ -1,9 +1,9 @@
-"""The Lexicon: a trained model, and the queries that it answers."""
+"""The queries that a trained model answers: neighbours, decoding and resonance."""
 
 import html
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,15 +11,11 @@ from nengo_lexicon import algebra
 from nengo_lexicon.algebra import Array
 from nengo_lexicon.corpus.tokens import fold, spellings, tokenize
 from nengo_lexicon.errors import QueryError, UnknownWordError, check_choice
-from nengo_lexicon.reference import completion, meaning, storage
+from nengo_lexicon.reference import completion, meaning
 from nengo_lexicon.reference.contents import Contents
 from nengo_lexicon.reference.encodings import Role
 from nengo_lexicon.reference.phrases import Phrase, words_around_blank
 from nengo_lexicon.reference.ranking import Matches, rank
-from nengo_lexicon.system import PathLike
-
-if TYPE_CHECKING:
-    from nengo_lexicon.reference.vocabulary import WordVocabulary
 
 SUMS = ("context", "order", "combined")
 SPACES = (*SUMS, "meaning")
@@ -30,10 +26,8 @@ _NOTHING_LEFT = 1e-4
 Words = str | Iterable[str]
 
 
-class Lexicon:
+class BaseLexicon:
     """Words with their environmental and memory vectors. Queries never change it.
-
-    Get one from `nengo_lexicon.train` or `Lexicon.load`.
 
     Attributes
     ----------
@@ -57,18 +51,6 @@ class Lexicon:
         self._lengths: dict[str, Array] = {}
         for array in contents.arrays().values():
             array.setflags(write=False)
-
-    @classmethod
-    def load(cls, path: PathLike) -> "Lexicon":
-        """Open a saved lexicon, refusing one that is damaged or of a later format."""
-        return cls(storage.load(path))
-
-    def save(self, path: PathLike, *, force: bool = False) -> None:
-        """Write one file. An existing file is replaced only once the new one is whole.
-
-        Without `force`, it must be a lexicon; and if this one was loaded from it, unchanged since.
-        """
-        storage.save(self.contents, path, force)
 
     @property
     def dimensions(self) -> int:
@@ -151,8 +133,7 @@ class Lexicon:
 
     def cues(self, phrase: Phrase) -> dict[Role, int]:
         """The rows of the words around the blank in `phrase`, by their offset from it."""
-        if self.settings.order_encoding == "relation":
-            raise QueryError("a lexicon of grammatical relations holds no word order; use decode")
+        self.encoding.require_word_order()
         around = words_around_blank(phrase, self.settings.window, self.tokenize)
         return {offset: self.index(word) for offset, word in around.items()}
 
@@ -189,7 +170,7 @@ class Lexicon:
         return rank(self.words, self.cosines(probe, space), top)
 
     @cached_property
-    def completer(self) -> "completion.Completer":
+    def completer(self) -> completion.Completer:
         """The weights behind `complete`."""
         return completion.Completer(self.contents)
 
@@ -197,13 +178,6 @@ class Lexicon:
         """The likeliest words for the blank in `phrase`, leaving out those in `exclude`."""
         scores = self.completer.scores(self.cues(phrase))
         return rank(self.words, scores, top, without=self.rows(exclude))
-
-    def to_vocabulary(self, words: Words, space: str = "environment") -> "WordVocabulary":
-        """A ``nengo_spa.Vocabulary`` of the words' unit vectors, with a way back from keys."""
-        from nengo_lexicon.reference.vocabulary import WordVocabulary
-
-        named = {self.words[self.index(word)]: self.vector(word, space) for word in listed(words)}
-        return WordVocabulary(named, self.vectors(space).shape[1])
 
     def describe(self) -> dict[str, Any]:
         """The lexicon's size and settings, as plain values."""

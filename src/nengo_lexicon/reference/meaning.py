@@ -58,9 +58,9 @@ class PairCounts(NamedTuple):
         return moved._replace(starts=moved.starts[np.searchsorted(rows[order], range(n_words + 1))])
 
 
-def assign_columns(columns: Array, stop: Array) -> None:
+def assign_columns(columns: Array, is_content: Array) -> None:
     """Deal the next columns, in turn, to the content words that have none yet (-1)."""
-    new = (columns < 0) & ~stop
+    new = (columns < 0) & is_content
     columns[new] = (np.count_nonzero(columns >= 0) + np.arange(new.sum())) % COLUMNS
 
 
@@ -95,9 +95,8 @@ def _whiten(table: Any, scale: Array, directions: int) -> Array:
     from scipy.linalg import eigh
 
     rows = np.flatnonzero(scale[:_FITTED_WORDS])
-    fitted = (table[rows] if isinstance(table, np.ndarray) else table[rows].toarray()) * scale[
-        rows, None
-    ]
+    fitted = table[rows] if isinstance(table, np.ndarray) else table[rows].toarray()
+    fitted = fitted * scale[rows, None]
     if len(fitted) < 2:
         return np.zeros((len(scale), 1), np.float32)
     width, mean = fitted.shape[1], fitted.mean(axis=0)

@@ -1,4 +1,4 @@
-"""Phrases with a blank."""
+"""What is typed in a query: a phrase with a blank, or a position."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -11,6 +11,11 @@ Phrase = str | Sequence[str | None]
 BLANK = "_"
 #: Underscores that touch no word; those that do are emphasis.
 _BLANK = re.compile(r"(?<![\w.,!?])_+(?!\w)")
+
+
+def parse_position(text: str) -> int | str:
+    """An offset, such as ``-1`` or ``+2``; or else `text` itself, which may name a relation."""
+    return int(text.replace("−", "-")) if re.fullmatch(r"[-+−]?\d{1,9}", text) else text
 
 
 def words_around_blank(

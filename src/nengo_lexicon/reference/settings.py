@@ -1,11 +1,13 @@
 """The settings that make a lexicon."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from nengo_lexicon.corpus.stop_words import ENGLISH
-from nengo_lexicon.errors import check_choice, check_integer
+import numpy as np
 
-ORDER_ENCODINGS = ("position", "powers", "ngram", "permutation", "relation")
+from nengo_lexicon.algebra import Array
+from nengo_lexicon.errors import check_integer
+
 MAX_DIMENSIONS = 32768
 MAX_WINDOW = 50
 
@@ -18,12 +20,11 @@ class Settings:
     window: int = 6
     min_count: int = 2
     max_words: int | None = None
-    stop_words: frozenset[str] = field(default=ENGLISH, repr=False)
+    stop_words: frozenset[str] = field(kw_only=True, repr=False)
     order_encoding: str = "position"
     seed: int = 0
 
     def __post_init__(self) -> None:
-        check_choice("order_encoding", self.order_encoding, ORDER_ENCODINGS)
         ranges: dict[str, tuple[int, int | None]] = {
             "dimensions": (2, MAX_DIMENSIONS),
             "window": (1, MAX_WINDOW),
@@ -39,3 +40,7 @@ class Settings:
     def offsets(self) -> list[int]:
         """The positions around a word: -window..-1, 1..window."""
         return [k for k in range(-self.window, self.window + 1) if k]
+
+    def is_content(self, words: Iterable[str]) -> Array:
+        """A mask of those of `words` that are no stop words."""
+        return np.array([word not in self.stop_words for word in words], bool)

@@ -14,9 +14,9 @@ from nengo_lexicon.algebra import Array
 from nengo_lexicon.corpus.tree import Tree
 from nengo_lexicon.errors import check_integer
 from nengo_lexicon.reference import vectors
-from nengo_lexicon.reference.lexicon import Lexicon
+from nengo_lexicon.reference.lexicon import BaseLexicon
 from nengo_lexicon.reference.sentences import DECAY
-from nengo_lexicon.reference.sentences.kernel import check_decay
+from nengo_lexicon.reference.sentences.kernel import check_trees
 from nengo_lexicon.reference.sentences.words import unit_vectors
 from nengo_lexicon.reference.settings import MAX_DIMENSIONS
 
@@ -49,13 +49,13 @@ class TreeEncoder:
 
     def __init__(
         self,
-        lexicon: Lexicon,
+        lexicon: BaseLexicon,
         dimensions: int = 1024,
         decay: float = DECAY,
         space: str = "meaning",
         seed: int = 0,
     ) -> None:
-        check_decay(decay)
+        check_trees([], decay)
         self.dimensions = check_integer("dimensions", dimensions, 2, MAX_DIMENSIONS)
         self.lexicon, self.decay, self.space, self.seed = lexicon, decay, space, seed
         # Spreads word vectors evenly over the dimensions; cosines stay exact if there are enough.

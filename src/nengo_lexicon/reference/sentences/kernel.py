@@ -7,146 +7,106 @@ With children grouped by relation r, in word order::
     A[i, 0] = A[0, j] = 1;  A[i, j] = A[i-1, j] + A[i, j-1] + (Δ(c_i, d_j) - 1) A[i-1, j-1]
 """
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+import heapq
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from nengo_lexicon.algebra import Array
 from nengo_lexicon.corpus.tree import Tree
-from nengo_lexicon.errors import ParameterError, TreeError
-from nengo_lexicon.reference.lexicon import Lexicon
+from nengo_lexicon.errors import ParameterError, TreeError, check_integer
+from nengo_lexicon.reference.lexicon import BaseLexicon
 from nengo_lexicon.reference.sentences import DECAY
-from nengo_lexicon.reference.sentences.words import cosines_among, unit_vectors
-from nengo_lexicon.simd import kernel
-from nengo_lexicon.system import cores, require_memory
+from nengo_lexicon.reference.sentences.words import word_cosines
 
-#: Trees handled together; the cosines of their words are one table.
-_CHUNK = 512
-#: Fewer where each tree meets only itself, and most of that table goes unused.
-_OWN_CHUNK = 16
+#: A term of the kernel: its value, and the pairs of nodes that it aligns.
+_Term = tuple[float, tuple[tuple[int, int], ...]]
 
 
-def check_decay(decay: float) -> None:
-    """Refuse a λ outside (0, 1]."""
+def check_trees(trees: Iterable[Tree], decay: float) -> None:
+    """Refuse what is no tree, and a λ outside (0, 1]."""
     if not 0 < decay <= 1:
         raise ParameterError(f"decay must be above 0 and at most 1, not {decay}")
+    if not all(isinstance(tree, Tree) for tree in trees):
+        raise TreeError("the kernel takes Trees; see Tree.parse, read_trees and parse_sentences")
 
 
-class _Forest(NamedTuple):
-    """Trees as arrays. Each of the first three has one more entry than it has items."""
-
-    trees: Array  # Where each tree's nodes start.
-    nodes: Array  # Where each node's groups of children start.
-    groups: Array  # Where each group's children start.
-    relations: Array  # Of each group, ascending within a node.
-    children: Array  # Places within their tree.
-    words: Array  # Of each node: its place in the forest's word list.
+def check_sums(*kernels: Any) -> None:
+    """Refuse values of the kernel that have overflowed."""
+    if not all(np.isfinite(values).all() for values in kernels):
+        raise TreeError("a tree has too many fragments to add up; lower decay")
 
 
-#: A forest, and the numbers of its distinct words.
-_Chunk = tuple[_Forest, Array]
+def _recurrence(
+    tree: Tree, other: Tree, match: Callable[[int, int], Any], zero: Any, one: Any
+) -> Any:
+    """K, in anything that adds and multiplies. ``match(u, v)`` is ``λ cos(u, v)``."""
+    delta: dict[tuple[int, int], Any] = {}
+    theirs = list(enumerate(other.branches()))[::-1]  # Dependents come after their heads.
+    for u, left in reversed(list(enumerate(tree.branches()))):
+        for v, right in theirs:
+            delta[u, v] = match(u, v)
+            for relation in sorted(left.keys() & right.keys()):
+                row = [one] * (len(right[relation]) + 1)
+                for c in left[relation]:
+                    above, added = row[:], zero  # `added` is A[i, j] - A[i-1, j].
+                    for j, d in enumerate(right[relation]):
+                        added = added + above[j] * delta[c, d]
+                        row[j + 1] = above[j + 1] + added
+                delta[u, v] = delta[u, v] * row[-1]
+    return sum(delta.values(), zero)
 
 
-def _pack(trees: Sequence[Tree], relations: dict[str, int], numbers: dict[str, int]) -> _Chunk:
-    words, codes = np.unique(
-        [numbers[w] for tree in trees for w in tree.words], return_inverse=True
-    )
-    nodes = [branches for tree in trees for branches in tree.branches()]
-    groups = [
-        group for node in nodes for group in sorted((relations[r], c) for r, c in node.items())
-    ]
-    sizes = map(len, trees), map(len, nodes), (len(children) for _, children in groups)
-    lists = [r for r, _ in groups], [c for _, children in groups for c in children], codes
-    starts = (np.cumsum([0, *size]) for size in sizes)
-    return _Forest(*starts, *(np.array(items, np.intp) for items in lists)), words
+def tree_kernel(
+    lexicon: BaseLexicon, tree: Tree, other: Tree, decay: float = DECAY, space: str = "meaning"
+) -> float:
+    """K(tree, other), not normalised."""
+    check_trees([tree, other], decay)
+    cosines = word_cosines(lexicon, tree.words, other.words, space).tolist()
+    check_sums(total := _recurrence(tree, other, lambda u, v: decay * cosines[u][v], 0.0, 1.0))
+    return total
 
 
-@kernel
-def _fill(a: _Forest, b: _Forest, cosines: Array, decay: float, spans: Array, out: Array) -> None:
-    """``out[i, j] = K(a[i], b[j])`` for j in the range ``spans[i]``."""
-    delta = np.empty((np.diff(a.trees).max(), np.diff(b.trees).max()))
-    row = np.empty(delta.shape[1] + 1)
-    for i in range(len(spans)):
-        for j in range(spans[i, 0], spans[i, 1]):
-            total = 0.0
-            # Dependents come after their heads, so going backwards finds their Δ ready.
-            for u in range(a.trees[i + 1] - 1, a.trees[i] - 1, -1):
-                for v in range(b.trees[j + 1] - 1, b.trees[j] - 1, -1):
-                    value = decay * cosines[a.words[u], b.words[v]]
-                    g, h = a.nodes[u], b.nodes[v]
-                    while g < a.nodes[u + 1] and h < b.nodes[v + 1]:
-                        left, right = a.relations[g], b.relations[h]
-                        if left == right:
-                            first, n = b.groups[h], b.groups[h + 1] - b.groups[h]
-                            for k in range(n + 1):
-                                row[k] = 1
-                            for c in range(a.groups[g], a.groups[g + 1]):
-                                # `added` is A[i, j] - A[i-1, j], which avoids cancellation.
-                                added, diagonal = 0.0, 1.0
-                                for k in range(n):
-                                    added += delta[a.children[c], b.children[first + k]] * diagonal
-                                    diagonal = row[k + 1]
-                                    row[k + 1] += added
-                            value *= row[n]
-                        g += left <= right
-                        h += right <= left
-                    delta[u - a.trees[i], v - b.trees[j]] = value
-                    total += value
-            out[i, j] = total
+class FragmentPair(NamedTuple):
+    """Two fragments of the same type, and what they add to the trees' similarity."""
+
+    left: Tree
+    right: Tree
+    contribution: float
 
 
-def gram_matrix(
-    lexicon: Lexicon,
-    trees: Sequence[Tree],
-    others: Sequence[Tree] | None = None,
+def top_fragments(
+    lexicon: BaseLexicon,
+    tree: Tree,
+    other: Tree,
+    top: int = 10,
     decay: float = DECAY,
     space: str = "meaning",
-    normalize: bool = True,
-) -> Array:
-    """The kernel (trees, others) between all pairs, or among `trees`.
+) -> list[FragmentPair]:
+    """The `top` terms of the kernel by size. All terms together sum to the similarity.
 
-    It is positive semi-definite, and so serves as a scikit-learn precomputed
-    kernel. With `normalize`, a tree scores 1 with itself.
+    This is the kernel's recurrence with each sum replaced by a list of its largest terms.
     """
-    check_decay(decay)
-    square, trees = others is None, list(trees)
-    others = trees if others is None else list(others)
-    if not all(isinstance(tree, Tree) for tree in trees + others):
-        raise TreeError("gram_matrix takes Trees; see Tree.parse, read_trees and parse_sentences")
-    require_memory(8 * len(trees) * len(others), "the Gram matrix", "compare fewer trees at a time")
-    relations = {r: i for i, r in enumerate({r: 0 for t in trees + others for r in t.relations})}
-    words = {w: i for i, w in enumerate({w: 0 for t in trees + others for w in t.words})}
-    vectors = unit_vectors(lexicon, list(words), space)
+    check_integer("top", top, 1)
+    own = [tree_kernel(lexicon, t, t, decay, space) for t in (tree, other)]
+    cosines = word_cosines(lexicon, tree.words, other.words, space).tolist()
 
-    def chunks(some: list[Tree], size: int) -> list[_Chunk]:
-        return [_pack(some[i : i + size], relations, words) for i in range(0, len(some), size)]
+    class Largest:
+        def __init__(self, terms: Iterable[_Term]) -> None:
+            self.terms = heapq.nlargest(top, terms, key=lambda term: abs(term[0]))
 
-    def block(left: _Chunk, right: _Chunk, whole: bool) -> Array:
-        m, n = len(left[0].trees) - 1, len(right[0].trees) - 1
-        spans = np.tile([0, n], (m, 1)) if whole else np.add.outer(np.arange(m), [0, 1])
-        out = np.zeros((m, n))
-        _fill(left[0], right[0], cosines_among(vectors, left[1], right[1]), decay, spans, out)
-        return out if whole else out.diagonal()
+        def __add__(self, more: "Largest") -> "Largest":
+            return Largest(self.terms + more.terms)
 
-    def fill(i: int, j: int) -> None:
-        rows, columns = slice(i * _CHUNK, (i + 1) * _CHUNK), slice(j * _CHUNK, (j + 1) * _CHUNK)
-        result[rows, columns] = values = block(lefts[i], rights[j], whole=True)
-        if square:
-            result[columns, rows] = (values + values.T) / 2 if i == j else values.T
+        def __mul__(self, by: "Largest") -> "Largest":
+            return Largest([(x * y, p + q) for x, p in self.terms for y, q in by.terms])
 
-    def with_themselves(some: list[Tree]) -> Array:
-        return np.concatenate([[], *(block(c, c, False) for c in chunks(some, _OWN_CHUNK))])
+    def match(u: int, v: int) -> Largest:
+        return Largest([(decay * cosines[u][v], ((u, v),))])
 
-    result, lefts = np.zeros((len(trees), len(others))), chunks(trees, _CHUNK)
-    rights = lefts if square else chunks(others, _CHUNK)
-    with ThreadPoolExecutor(cores()) as pool:
-        pairs = [(i, j) for i in range(len(lefts)) for j in range(i * square, len(rights))]
-        list(pool.map(lambda pair: fill(*pair), pairs))
-    own = [result.diagonal()] * 2 if square else [with_themselves(trees), with_themselves(others)]
-    if not all(np.isfinite(values).all() for values in (result, *own)):
-        raise TreeError("a tree has too many fragments to add up; lower decay")
-    if normalize:
-        result /= np.outer(*map(np.sqrt, own))
-    return result
+    largest = _recurrence(tree, other, match, Largest([]), Largest([(1.0, ())]))
+    scale = own[0] ** -0.5 * own[1] ** -0.5
+    return [
+        FragmentPair(tree.fragment(u for u, _ in p), other.fragment(v for _, v in p), value * scale)
+        for value, p in largest.terms
+    ]

@@ -10,7 +10,7 @@ import numpy as np
 from nengo_lexicon.algebra import Array
 from nengo_lexicon.corpus.tree import Tree
 from nengo_lexicon.errors import TooLargeError, TreeError
-from nengo_lexicon.reference.lexicon import Lexicon
+from nengo_lexicon.reference.lexicon import BaseLexicon
 from nengo_lexicon.reference.sentences.words import word_cosines
 
 #: The most elements in an explicit tensor: 0.8 GB.
@@ -18,7 +18,7 @@ MAX_ELEMENTS = 10**8
 
 
 def tensor_product(
-    lexicon: Lexicon, tree: Tree, space: str = "meaning", relations: Sequence[str] | None = None
+    lexicon: BaseLexicon, tree: Tree, space: str = "meaning", relations: Sequence[str] | None = None
 ) -> Array:
     """``drinks ⊗ subj ⊗ john ⊗ ...``, built out, with one axis for each word and relation.
 
@@ -41,7 +41,9 @@ def tensor_product(
     return reduce(np.multiply.outer, factors)
 
 
-def tensor_similarity(lexicon: Lexicon, tree: Tree, other: Tree, space: str = "meaning") -> float:
+def tensor_similarity(
+    lexicon: BaseLexicon, tree: Tree, other: Tree, space: str = "meaning"
+) -> float:
     """Equation 2: two tensors' inner product is the product of the aligned words' cosines."""
     if tree.shape != other.shape:
         raise TreeError(
@@ -66,7 +68,7 @@ class RoleFiller:
     tensor: Array
 
     @classmethod
-    def bind(cls, lexicon: Lexicon, tree: Tree, space: str = "meaning") -> "RoleFiller":
+    def bind(cls, lexicon: BaseLexicon, tree: Tree, space: str = "meaning") -> "RoleFiller":
         """Bind each word of `tree` to its place."""
         roles = ["root"] * len(tree)
         for head, branches in enumerate(tree.branches()):

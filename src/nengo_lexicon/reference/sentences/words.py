@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from nengo_lexicon.algebra import Array, normalize
-from nengo_lexicon.reference.lexicon import Lexicon
+from nengo_lexicon.reference.lexicon import BaseLexicon
 
 log = logging.getLogger(__name__)
 
 
-def unit_vectors(lexicon: Lexicon, words: Sequence[str], space: str) -> Array:
+def unit_vectors(lexicon: BaseLexicon, words: Sequence[str], space: str) -> Array:
     """Unit vectors (words, width) in float64; zero for a word that has none."""
     table = lexicon.vectors(space)
     rows = np.array([-1 if (row := lexicon.find(w)) is None else row for w in words], np.intp)
@@ -19,7 +19,7 @@ def unit_vectors(lexicon: Lexicon, words: Sequence[str], space: str) -> Array:
 
 
 def unknown_words(
-    lexicon: Lexicon, sentences: Iterable[Iterable[str]], space: str = "meaning"
+    lexicon: BaseLexicon, sentences: Iterable[Iterable[str]], space: str = "meaning"
 ) -> list[str]:
     """The words of `sentences` with no vector in `space`. Each matches only itself."""
     table = lexicon.vectors(space)
@@ -27,7 +27,7 @@ def unknown_words(
     return [w for w in words if (row := lexicon.find(w)) is None or not table[row].any()]
 
 
-def report_unknown(lexicon: Lexicon, sentences: Iterable[Iterable[str]], space: str) -> None:
+def report_unknown(lexicon: BaseLexicon, sentences: Iterable[Iterable[str]], space: str) -> None:
     """Log a warning that names the `unknown_words`."""
     if unknown := unknown_words(lexicon, sentences, space):
         more = f" and {len(unknown) - 10:,} more" if len(unknown) > 10 else ""
@@ -42,7 +42,9 @@ def cosines_among(vectors: Array, left: Array, right: Array) -> Array:
     return cosines
 
 
-def word_cosines(lexicon: Lexicon, left: Sequence[str], right: Sequence[str], space: str) -> Array:
+def word_cosines(
+    lexicon: BaseLexicon, left: Sequence[str], right: Sequence[str], space: str
+) -> Array:
     """As `cosines_among`, for words."""
     numbers = {word: i for i, word in enumerate(dict.fromkeys([*left, *right]))}
     rows = (np.array([numbers[word] for word in side]) for side in (left, right))

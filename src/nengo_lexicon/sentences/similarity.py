@@ -14,13 +14,13 @@ from nengo_lexicon.corpus.tokens import blank_non_words, fold
 from nengo_lexicon.corpus.tree import Tree, is_brackets
 from nengo_lexicon.corpus.treebanks import as_tree, parse_sentences
 from nengo_lexicon.errors import InputError, QueryError, check_choice
-from nengo_lexicon.reference.lexicon import Lexicon
+from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.reference.ranking import Matches, rank
 from nengo_lexicon.reference.sentences import DECAY, METHODS, SEARCH_METHODS
 from nengo_lexicon.reference.sentences.compression import TreeEncoder
-from nengo_lexicon.reference.sentences.kernel import gram_matrix
 from nengo_lexicon.reference.sentences.tensor import tensor_similarity
 from nengo_lexicon.reference.sentences.words import report_unknown, unit_vectors
+from nengo_lexicon.sentences.gram import gram_matrix
 
 Sentence = Tree | str
 
@@ -32,12 +32,6 @@ def _is_text(sentence: Sentence) -> bool:
 def _bag(lexicon: Lexicon, sentence: Sentence) -> Sequence[str]:
     """The words of a sentence, with no need for a parser."""
     return lexicon.tokenize(str(sentence)) if _is_text(sentence) else as_tree(sentence).words
-
-
-def _content_vectors(lexicon: Lexicon, words: Sequence[str], space: str) -> Array:
-    content = [word for word in words if word not in lexicon.settings.stop_words]
-    found = unit_vectors(lexicon, content or words, space)
-    return found[found.any(axis=1)]
 
 
 def sentence_similarity(
@@ -59,15 +53,14 @@ def sentence_similarity(
     """
     check_choice("method", method, METHODS)
     if method in ("addition", "multiplication"):
-        bags = _bag(lexicon, tree), _bag(lexicon, other)
-        report_unknown(lexicon, bags, space)
-        parts = [_content_vectors(lexicon, bag, space) for bag in bags]
-        if not all(map(len, parts)):
-            return 0.0
-        if method == "addition":
-            return float(cosine(*(part.sum(axis=0) for part in parts)))
+        words, counts = _count_words(lexicon, [tree, other])
+        report_unknown(lexicon, [words], space)
+        table = unit_vectors(lexicon, words, space)
+        weights = _content_counts(lexicon, words, counts).toarray() * table.any(axis=1)
+        if method == "addition" or not weights.any(axis=1).all():
+            return float(cosine(*weights @ table))
         # Elements are scaled to about 1, so that a long product does not underflow.
-        return float(cosine(*((part * part.shape[1] ** 0.5).prod(axis=0) for part in parts)))
+        return float(cosine(*((table * table.shape[1] ** 0.5) ** weights[..., None]).prod(axis=1)))
     trees = as_tree(tree), as_tree(other)
     report_unknown(lexicon, trees, space)
     if method == "tensor":
@@ -103,7 +96,12 @@ def search(
         scores = gram_matrix(lexicon, [query], trees, decay, space)[0]
     elif method == "sum":
         report_unknown(lexicon, [_bag(lexicon, query)], space)
-        scores = _sum_cosines(lexicon, *_count_words(lexicon, [query, *sentences]), space)
+        words, counts = _count_words(lexicon, [query, *sentences])
+        table = unit_vectors(lexicon, words, space).astype(np.float32)
+        sums = _content_counts(lexicon, words, counts).astype(np.float32) @ table
+        if not sums[0].any():
+            raise QueryError("no word of the query is in the lexicon")
+        scores = cosine(sums[0], sums[1:])
     else:
         scores = _tfidf_cosines(_count_words(lexicon, [query, *sentences])[1])
     return rank([label(sentence) for sentence in sentences], scores, top)
@@ -130,15 +128,11 @@ def _count_words(lexicon: Lexicon, sentences: Sequence[Sentence]) -> tuple[list[
     return list(numbers), counts
 
 
-def _sum_cosines(lexicon: Lexicon, words: list[str], counts: Any, space: str) -> Array:
-    """The first row's sum of word vectors against the others', as in `_content_vectors`."""
-    is_content = np.array([word not in lexicon.settings.stop_words for word in words], float)
+def _content_counts(lexicon: Lexicon, words: list[str], counts: Any) -> Any:
+    """The words that a sentence's sum takes: its content words, or all if it has none."""
+    is_content = lexicon.settings.is_content(words).astype(float)
     only_stops = sparse.diags_array((counts @ is_content == 0).astype(float))
-    weights = counts @ sparse.diags_array(is_content) + only_stops @ counts
-    sums = weights.astype(np.float32) @ unit_vectors(lexicon, words, space).astype(np.float32)
-    if not sums[0].any():
-        raise QueryError("no word of the query is in the lexicon")
-    return cosine(sums[0], sums[1:])
+    return counts @ sparse.diags_array(is_content) + only_stops @ counts
 
 
 def _tfidf_cosines(counts: Any) -> Array:

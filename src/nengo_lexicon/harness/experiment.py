@@ -1,4 +1,4 @@
-"""What the scripts in ``experiments/`` share: options, outputs and resumable sweeps."""
+"""One run of a script: its options, its outputs and its resumable sweeps."""
 
 import argparse
 import hashlib
@@ -22,11 +22,11 @@ from nengo_lexicon.analysis.report import save_figure
 from nengo_lexicon.analysis.tables import plain, write_csv, write_json
 from nengo_lexicon.corpus.sources import Corpus, default_corpus, read_corpus
 from nengo_lexicon.errors import InputError, LexiconError
+from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.outputs import output_folder
-from nengo_lexicon.reference import cluster
-from nengo_lexicon.reference.lexicon import Lexicon
-from nengo_lexicon.reference.training import train
 from nengo_lexicon.system import progress
+from nengo_lexicon.training import cluster
+from nengo_lexicon.training.lexicons import train
 
 Rows = Sequence[Mapping[str, Any]]
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.agreement import compare, summarize
-from nengo_lexicon.analysis.experiment import Experiment, Rows, over_seeds
 from nengo_lexicon.analysis.interventions import add_noise, silence
 from nengo_lexicon.analysis.queries import random_decodings, random_resonances, sample_sentences
+from nengo_lexicon.harness.experiment import Experiment, Rows, over_seeds
+from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.models import SpikingLexicon, SpikingSettings
-from nengo_lexicon.reference.lexicon import Lexicon
-from nengo_lexicon.reference.training import train
+from nengo_lexicon.training.lexicons import train
 
 #: The options of a curve script. ``--full`` replaces the first four with `_FULL`.
 OPTIONS = {

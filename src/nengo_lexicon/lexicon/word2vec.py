@@ -8,8 +8,8 @@ import numpy as np
 
 from nengo_lexicon.corpus.files import read_bytes, suffixes_of
 from nengo_lexicon.errors import StorageError
+from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.outputs import Kind, replacing
-from nengo_lexicon.reference.lexicon import Lexicon
 from nengo_lexicon.system import PathLike, progress
 
 log = logging.getLogger(__name__)

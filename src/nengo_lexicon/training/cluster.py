@@ -1,20 +1,13 @@
-"""Work on a Dask cluster. Memories are sums, so the sums of shards add."""
+"""Work on a Dask cluster."""
 
 import itertools
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from nengo_lexicon.corpus.token_ids import Batch
 from nengo_lexicon.errors import LexiconError, import_extra
-from nengo_lexicon.reference.contents import Sums
 
-if TYPE_CHECKING:
-    from nengo_lexicon.reference.encoder import Encoder
-
-#: Batches in a shard (2M tokens): enough work to pay for sending its sums back.
-SHARD_BATCHES = 8
 _CONNECT_SECONDS = 10
 
 
@@ -67,7 +60,7 @@ def _check_installed(client: Any) -> None:
 
     def failure() -> str:  # Nested, so that it travels whole and needs no package itself.
         try:
-            __import__("nengo_lexicon.reference.encoder")
+            __import__("nengo_lexicon.training.encoder")
         except ImportError as error:
             return str(error)
         return ""
@@ -83,15 +76,3 @@ def _check_installed(client: Any) -> None:
                 f"the Dask {place} cannot import nengo_lexicon ({reason}); "
                 "install nengo-lexicon for the scheduler and for every worker"
             )
-
-
-def _encode_shard(encoder: "Encoder", shard: list[Batch]) -> Sums:
-    return encoder.encode(shard)
-
-
-def encode(client: Any, encoder: "Encoder", batches: Iterable[Batch]) -> Sums:
-    """`Encoder.encode`, a shard to a task."""
-    batches = iter(batches)
-    shards = iter(lambda: list(itertools.islice(batches, SHARD_BATCHES)), [])
-    parts = map_in_order(client, _encode_shard, encoder, shards)
-    return sum(parts, next(parts))

@@ -9,7 +9,7 @@ from nengo_lexicon.algebra import Array, normalize
 from nengo_lexicon.corpus.sources import pieces_of
 from nengo_lexicon.corpus.tokens import fold
 from nengo_lexicon.errors import QueryError, check_integer
-from nengo_lexicon.reference.lexicon import Lexicon
+from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.reference.ranking import rank
 
 _RESTARTS, _ROUNDS = 10, 50

@@ -1,9 +1,10 @@
 """Training: choose the words, draw their vectors, and sum the corpus into memory."""
 
+import itertools
 import logging
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -14,18 +15,23 @@ from nengo_lexicon.corpus.stop_words import ENGLISH, StopWords, stop_list
 from nengo_lexicon.corpus.token_ids import Batch, TokenSpool
 from nengo_lexicon.corpus.tokens import TOKENIZER_VERSION
 from nengo_lexicon.errors import InputError, check_integer
-from nengo_lexicon.reference import cluster, meaning
+from nengo_lexicon.lexicon import Lexicon
+from nengo_lexicon.reference import meaning
 from nengo_lexicon.reference.contents import Contents, Sums
-from nengo_lexicon.reference.encoder import Encoder
-from nengo_lexicon.reference.encodings import Encoding, create_encoding, inverse_role
-from nengo_lexicon.reference.lexicon import Lexicon
+from nengo_lexicon.reference.encodings import Encoding, PositionEncoding, RelationEncoding
+from nengo_lexicon.reference.rivals import encoding_class
 from nengo_lexicon.reference.settings import Settings
 from nengo_lexicon.system import cores, require_memory
+from nengo_lexicon.training import cluster
+from nengo_lexicon.training.encoder import FastEncoder
 
 log = logging.getLogger(__name__)
 
+#: Batches in a shard (2M tokens): enough work to pay for sending its sums back from a cluster.
+SHARD_BATCHES = 8
+
 #: Adds a corpus to the sums so far, if any: on threads, on a cluster, or in neurons.
-Learner = Callable[[Encoder, Iterable[Batch], Sums | None], Sums]
+Learner = Callable[[FastEncoder, Iterator[Batch], Sums | None], Sums]
 
 
 def train(
@@ -35,7 +41,7 @@ def train(
     min_count: int = 2,
     max_words: int | None = None,
     stop_words: StopWords = ENGLISH,
-    order_encoding: str = "position",
+    order_encoding: str | type[Encoding] = "position",
     seed: int = 0,
     *,
     threads: int | None = None,
@@ -56,7 +62,7 @@ def train(
         Words seen less often, or ranked lower, get no row. They keep their place in a sentence.
     stop_words
         Words that give and receive no context: a collection, a file's path, or None.
-    order_encoding : {"position", "powers", "ngram", "permutation", "relation"}
+    order_encoding : {"position", "powers", "ngram", "permutation", "relation"} or Encoding subclass
         Random position vectors; powers of one vector; BEAGLE; random permutation;
         or (the default for a corpus of trees) one vector for each grammatical relation.
     seed
@@ -67,9 +73,8 @@ def train(
         A Dask scheduler's address, or a client, whose workers then do the sums.
     """
     stops = stop_list(stop_words)
-    settings = Settings(dimensions, window, min_count, max_words, stops, order_encoding, seed)
-    with cluster.connect(scheduler) as client:
-        return learn(corpus, settings, _learner(threads, client))
+    settings = Settings(dimensions, window, min_count, max_words, stop_words=stops, seed=seed)
+    return _train(corpus, encoding_class(order_encoding).create(settings), threads, scheduler)
 
 
 def update(
@@ -85,37 +90,38 @@ def update(
     Old words keep their rows. A new word needs `min_count` occurrences in
     `corpus` and room under `max_words` (by default, the lexicon's own limit).
     """
-    settings = lexicon.settings
-    if max_words is not None:
-        settings = replace(settings, max_words=max_words)
-    with cluster.connect(scheduler) as client:
-        return learn(corpus, settings, _learner(threads, client), lexicon.contents)
+    limit = lexicon.settings.max_words if max_words is None else max_words
+    encoding = replace(lexicon.encoding, settings=replace(lexicon.settings, max_words=limit))
+    return _train(corpus, encoding, threads, scheduler, lexicon)
 
 
-def _learner(threads: int | None, client: Any) -> Learner:
+def _train(
+    corpus: Any, encoding: Encoding, threads: int | None, scheduler: Any, old: Lexicon | None = None
+) -> Lexicon:
     count = cores() if threads is None else check_integer("threads", threads, 1, 1024)
 
-    def add(encoder: Encoder, batches: Iterable[Batch], start: Sums | None) -> Sums:
+    def add(encoder: FastEncoder, batches: Iterator[Batch], start: Sums | None) -> Sums:
         if client is None:
             sums = encoder.encode(batches, count)
-        else:
-            sums = cluster.encode(client, encoder, batches)
+        else:  # Memories are sums, so the sums of shards add.
+            shards = iter(lambda: list(itertools.islice(batches, SHARD_BATCHES)), [])
+            parts = cluster.map_in_order(client, FastEncoder.encode, encoder, shards)
+            sums = sum(parts, next(parts))
         return sums + start if start else sums
 
-    return add
+    with cluster.connect(scheduler) as client:
+        return learn(corpus, encoding, add, old)
 
 
-def learn(
-    corpus: Any, settings: Settings, learner: Learner, old: Contents | None = None
-) -> Lexicon:
+def learn(corpus: Any, encoding: Encoding, learner: Learner, old: Lexicon | None = None) -> Lexicon:
     """Give `learner` the corpus as token ids, and make a lexicon of its sums and `old`'s."""
-    version = old.tokenizer_version if old else TOKENIZER_VERSION
-    pieces = pieces_of(corpus, version, trees=settings.order_encoding == "relation")
-    with TokenSpool(pieces, version) as spool:
+    settings = encoding.settings
+    version = old.contents.tokenizer_version if old else TOKENIZER_VERSION
+    with TokenSpool(pieces_of(corpus, version, encoding.reads_trees), version) as spool:
         if not spool.n_tokens:
             raise InputError("the corpus is empty: it holds no words")
-        if spool.n_trees and settings.order_encoding == "position" and not old:
-            settings = replace(settings, order_encoding="relation")
+        if spool.n_trees and type(encoding) is PositionEncoding and not old:
+            encoding = RelationEncoding.create(settings)
         counts = _count_words(spool, settings, old)
         words = tuple(sorted(counts, key=lambda word: (-counts[word], word)))
         # Six tables of vectors are alive at once (twice that in an update), and the pair counts.
@@ -125,32 +131,26 @@ def learn(
             f"training {len(words):,} words at D = {settings.dimensions:,}",
             "lower --max-words or --dimensions",
         )
-        encoding = _encoding(spool, settings, old)
-        log.info("the first sentence was read as: %r", textwrap.shorten(spool.first, 200))
-        if spool.n_sentences >= spool.n_tokens:
-            log.warning("each sentence has one word, so no word has a context or an order")
-        environment = encoding.environment(words)
-        stop = np.array([word in settings.stop_words for word in words])
-        columns = np.full(len(words), -1, np.int32)
+        _check_sentences(spool, encoding)
+        encoding = encoding.with_relations(spool.relations)
+        environment, is_content = encoding.environment(words), settings.is_content(words)
+        columns, start = np.full(len(words), -1, np.int32), None
         if old:
             places = {word: row for row, word in enumerate(words)}
             rows = np.array([places[word] for word in old.words])
-            environment[rows], columns[rows] = old.environment, old.columns
-        meaning.assign_columns(columns, stop)
-        relations = spool.relations if settings.order_encoding == "relation" else []
-        link_roles = [[encoding.index(r), encoding.index(inverse_role(r))] for r in relations]
-        encoder = Encoder(encoding, environment, columns, np.array(link_roles))
-        start = old.sums.spread(rows, len(words)) if old else None
+            environment[rows], columns[rows] = old.environment, old.contents.columns
+            start = old.contents.sums.spread(rows, len(words))
+        meaning.assign_columns(columns, is_content)
+        encoder = FastEncoder(encoding, environment, is_content, columns, spool.relations)
         sums = learner(encoder, spool.batches(words), start)
-    n_tokens, n_sentences = spool.n_tokens, spool.n_sentences
-    if old:
-        n_tokens, n_sentences = n_tokens + old.n_tokens, n_sentences + old.n_sentences
+    n_tokens = spool.n_tokens + (old.contents.n_tokens if old else 0)
+    n_sentences = spool.n_sentences + (old.contents.n_sentences if old else 0)
     totals = np.array([counts[word] for word in words], np.int64)
     parts = words, totals, environment, columns, encoding, sums
-    return Lexicon(Contents(*parts, n_tokens, n_sentences, version, old.files if old else {}))
+    return Lexicon(Contents(*parts, n_tokens, n_sentences, version), old.files if old else None)
 
 
-def _count_words(spool: TokenSpool, settings: Settings, old: Contents | None) -> Counter[str]:
+def _count_words(spool: TokenSpool, settings: Settings, old: Lexicon | None) -> Counter[str]:
     """The words that get a row, with how often each was seen."""
     counts = Counter(dict(zip(old.words, old.counts.tolist(), strict=True)) if old else {})
     candidates = []
@@ -170,17 +170,12 @@ def _count_words(spool: TokenSpool, settings: Settings, old: Contents | None) ->
     return counts
 
 
-def _encoding(spool: TokenSpool, settings: Settings, old: Contents | None) -> Encoding:
-    """The order encoding, with `old`'s stored vectors in the place of newly drawn ones."""
-    if settings.order_encoding != "relation":
-        if spool.n_trees:
-            raise InputError('trees hold no word order; train them with order_encoding="relation"')
-        return replace(old.encoding, settings=settings) if old else create_encoding(settings)
-    if spool.n_trees < spool.n_sentences or not spool.relations:
-        raise InputError("the relation encoding needs dependency trees, such as a CoNLL-U file's")
-    known = old.encoding.roles if old else ()
-    encoding = create_encoding(settings, [*{*spool.relations, *map(str, known[::2])}])
-    if old:
-        rows = [encoding.index(role) for role in known]
-        encoding.arrays["positions"][rows] = old.encoding.arrays["positions"]
-    return encoding
+def _check_sentences(spool: TokenSpool, encoding: Encoding) -> None:
+    """Refuse sentences of a kind that `encoding` cannot read, and say how the first was read."""
+    if spool.n_trees and not encoding.reads_trees:
+        raise InputError('trees hold no word order; train them with order_encoding="relation"')
+    if encoding.reads_trees and (spool.n_trees < spool.n_sentences or not spool.relations):
+        raise InputError(f"the {encoding.name()} encoding needs dependency trees, as in CoNLL-U")
+    log.info("the first sentence was read as: %r", textwrap.shorten(spool.first, 200))
+    if spool.n_sentences >= spool.n_tokens:
+        log.warning("each sentence has one word, so no word has a context or an order")

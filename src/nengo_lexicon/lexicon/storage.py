@@ -14,8 +14,9 @@ from nengo_lexicon.corpus.tokens import TOKENIZER_VERSION
 from nengo_lexicon.errors import StorageError
 from nengo_lexicon.outputs import Kind, first_bytes, real_path, refusal, replacing
 from nengo_lexicon.reference.contents import Contents, Sums
-from nengo_lexicon.reference.encodings import ENCODINGS
+from nengo_lexicon.reference.encodings import Encoding
 from nengo_lexicon.reference.meaning import PairCounts
+from nengo_lexicon.reference.rivals import ENCODINGS, encoding_class
 from nengo_lexicon.reference.settings import Settings
 from nengo_lexicon.system import PathLike, require_memory
 
@@ -41,7 +42,7 @@ def _checksum(arrays: dict[str, Array]) -> str:
     return digest.hexdigest()
 
 
-def save(contents: Contents, path: PathLike, force: bool = False) -> None:
+def save(contents: Contents, path: PathLike, files: dict[Path, str], force: bool) -> None:
     """Write `contents` to `path`, atomically. The same contents give the same bytes."""
     settings = contents.encoding.settings
     description = {
@@ -58,14 +59,14 @@ def save(contents: Contents, path: PathLike, force: bool = False) -> None:
     target = real_path(path)
     with replacing(path, LEXICON, force) as scratch:
         found = _stamped_checksum(target)
-        if not force and found not in (None, checksum, contents.files.get(target, found)):
+        if not force and found not in (None, checksum, files.get(target, found)):
             raise refusal(path, "was changed by someone else after this lexicon was loaded from it")
         try:
             save_file(arrays, scratch, metadata={_KEY: json.dumps(stamp)})
         except SafetensorError as error:
             raise StorageError(f"cannot write {path}: {error}") from error
-    if target in contents.files:
-        contents.files[target] = checksum
+    if target in files:
+        files[target] = checksum
 
 
 def _read_arrays(path: Path) -> tuple[dict[str, Array], str]:
@@ -84,8 +85,8 @@ def _read_arrays(path: Path) -> tuple[dict[str, Array], str]:
     return arrays, stamp["checksum"]
 
 
-def load(path: PathLike) -> Contents:
-    """Read what `save` wrote."""
+def load(path: PathLike, own: type[Encoding] | None) -> tuple[Contents, dict[Path, str]]:
+    """Read what `save` wrote, with a user's `own` encoding if need be. Also gives its `files`."""
     try:
         arrays, checksum = _read_arrays(Path(path).expanduser())
     except OSError as error:
@@ -101,16 +102,22 @@ def load(path: PathLike) -> Contents:
         raise StorageError(f"{path} was made with a later tokeniser: upgrade nengo-lexicon")
     stored = description["settings"]
     settings = Settings(**stored | {"stop_words": frozenset(stored["stop_words"])})
-    roles = tuple(description["roles"])
-    return Contents(
+    name = settings.order_encoding
+    kind = encoding_class(own) if own else ENCODINGS.get(name)
+    if kind is None or kind.name() != name:
+        raise StorageError(
+            f"{path} was made with the {name!r} encoding: open it in Python with that class, "
+            "as Lexicon.load(path, order_encoding=...)"
+        )
+    contents = Contents(
         tuple(description["words"]),
         arrays["counts"],
         arrays["environment"],
         arrays["columns"],
-        ENCODINGS[settings.order_encoding](settings, roles, group("encoding.")),
+        kind(settings, tuple(description["roles"]), group("encoding.")),
         Sums(arrays["context"], arrays["order"], PairCounts(**group("pairs."))),
         description["tokens"],
         description["sentences"],
         description["tokenizer_version"],
-        {real_path(path): checksum},
     )
+    return contents, {real_path(path): checksum}

@@ -1,21 +1,23 @@
 """Token ids to memory vectors: equation 1 over a whole corpus."""
 
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from scipy import fft
 
 from nengo_lexicon.algebra import Array, fourier_weights
 from nengo_lexicon.corpus.token_ids import END, Batch
-from nengo_lexicon.reference import kernels, meaning
 from nengo_lexicon.reference.contents import Sums
-from nengo_lexicon.reference.encodings import Encoding, NgramEncoding, PermutationEncoding
-from nengo_lexicon.reference.ngrams import NgramFolder
+from nengo_lexicon.reference.encodings import Encoding, RelationEncoding, Sentence
+from nengo_lexicon.reference.meaning import PairCounts
+from nengo_lexicon.reference.memory import Encoder
+from nengo_lexicon.reference.rivals import ENCODINGS, NgramEncoding, PermutationEncoding
 from nengo_lexicon.simd import LANES, zeros
+from nengo_lexicon.training import kernels
+from nengo_lexicon.training.ngrams import NgramFolder
 
 _CHUNK = 256  # Rows converted at a time, to keep temporaries small.
 _UNEVEN = 64  # The most frequent words, too unequal to deal out to threads in turn.
@@ -23,14 +25,6 @@ _PIECE = 2048  # Tokens whose window terms are listed at a time.
 
 #: Adds one batch's order vectors, for the words that a mask marks, to the order memory.
 _OrderAdder = Callable[[Batch, Array, Array], None]
-
-
-class _OrderMethod(NamedTuple):
-    """How an encoding's order vectors are summed."""
-
-    positions: Array  # Spectra for `kernels.add_sentences` to bind; empty if `add` does the work.
-    add: _OrderAdder
-    read: Callable[[Array], Array]  # Turns the sums into plain vectors.
 
 
 class _Spectra:
@@ -58,29 +52,38 @@ class _Spectra:
         coefficients = runs.reshape(len(rows), -1)[:, : len(self.weights)]
         return fft.irfft(coefficients * (1 / self.weights), self.dimensions)
 
+    def unpadded(self, rows: Array) -> Array:
+        return rows[:, : self.dimensions]
+
 
 @dataclass(frozen=True)
-class Encoder:
+class FastEncoder(Encoder):
     """Everything but the text that is needed to train: small enough to send to a worker.
 
     Attributes
     ----------
-    environment : (words, D) float32
     columns : (words,) int32
-        Each word's column in the pair counts; -1 for a stop word.
-    link_roles : (relations, 2) int
-        For each relation in `Batch.links`, its role and its inverse role.
+        Each content word's column in the pair counts.
+    relations : sequence of str
+        The names of the relations in `Batch.links`.
     """
 
-    encoding: Encoding
-    environment: Array
     columns: Array
-    link_roles: Array
+    relations: Sequence[str]
+
+    def sentences(self, batch: Batch) -> Iterator[Sentence]:
+        """`batch` as the reference takes it."""
+        ends = np.flatnonzero(batch.tokens == END).tolist()
+        trees = np.split(batch.links, np.searchsorted(batch.links[:, 0], ends[:-1]))
+        for start, end, tree in zip([0, *np.add(ends, 1)], ends, trees, strict=False):
+            links = [(d - start, h - start, self.relations[r]) for d, h, r in tree.tolist()]
+            yield Sentence(batch.tokens[start:end], links)
 
     def encode(self, batches: Iterable[Batch], threads: int = 1) -> Sums:
         """Sum the context and order vectors, and the pair counts, of `batches`."""
         n_words, dimensions = self.environment.shape
         layout = _Spectra(dimensions)
+        threads = threads if self.encoding.name() in ENCODINGS else 1  # See `_plain_adder`.
         with ThreadPoolExecutor(threads) as pool:
 
             def convert(function: Callable[[Array], Array], rows: Array, width: int) -> Array:
@@ -93,40 +96,49 @@ class Encoder:
                 return result
 
             spectra = convert(layout.forward, self.environment, layout.width)
-            method = self._order_method(layout, spectra)
+            positions, add_order, read = self._order_method(layout, spectra)
             context, order = zeros(2, n_words, layout.width)
             pairs = np.zeros((n_words, self.columns.max(initial=0) + 1), np.float32)
 
             def add(batch: Batch, mine: Array) -> None:
-                counting, binding = (self.columns, meaning.SPAN, pairs), (method.positions, order)
+                counting, binding = (self.is_content, self.columns, pairs), (positions, order)
                 kernels.add_sentences(batch.tokens, mine, spectra, context, *counting, *binding)
-                method.add(batch, mine, order)
+                add_order(batch, mine, order)
 
             for batch in batches:
                 list(pool.map(add, itertools.repeat(batch), _shares(batch, n_words, threads)))
             counts = pool.submit(kernels.nonzero_rows, pairs)
             return Sums(
                 convert(layout.backward, context, dimensions),
-                convert(method.read, order, dimensions),
-                meaning.PairCounts(*counts.result()),
+                convert(read, order, dimensions),
+                PairCounts(*counts.result()),
             )
 
-    def _order_method(self, layout: _Spectra, spectra: Array) -> _OrderMethod:
+    def _order_method(
+        self, layout: _Spectra, spectra: Array
+    ) -> tuple[Array, _OrderAdder, Callable[[Array], Array]]:
+        """Spectra for `kernels.add_sentences` to bind, or an adder; and how to read the sums."""
         encoding, none = self.encoding, zeros(0, layout.width)
-        if isinstance(encoding, NgramEncoding):
-            return _OrderMethod(none, self._ngram_adder(layout), layout.backward)
-        if isinstance(encoding, PermutationEncoding):
-            adder = self._permutation_adder(encoding)
-            return _OrderMethod(none, adder, lambda rows: rows[:, : layout.dimensions])
+        if type(encoding) is PermutationEncoding:
+            return none, self._permutation_adder(encoding), layout.unpadded
+        if type(encoding) is NgramEncoding:
+            return none, self._ngram_adder(layout), layout.backward
+        if type(encoding) not in ENCODINGS.values():  # A subclass may have changed anything.
+            return none, self._plain_adder(layout), layout.unpadded
         roles = layout.pack(fft.rfft(encoding.arrays["positions"]))
-        if encoding.settings.order_encoding != "relation":
-            return _OrderMethod(roles, lambda *_: None, layout.backward)
+        if type(encoding) is RelationEncoding:
+            return none, self._relation_adder(encoding, spectra, roles), layout.backward
+        return roles, lambda *_: None, layout.backward
+
+    def _plain_adder(self, layout: _Spectra) -> _OrderAdder:
+        """The reference's own loop. It runs on one thread, as a user's code may need to."""
+        unused = np.zeros_like(self.environment)
 
         def add_order(batch: Batch, mine: Array, order: Array) -> None:
-            scratch, terms = zeros(kernels.GROUP * layout.width), self._link_terms(batch, mine)
-            kernels.add_bound(*terms, spectra, roles, scratch, order, batch.tokens[:0])
+            for sentence in self.sentences(batch):
+                self.add(sentence, unused, layout.unpadded(order))
 
-        return _OrderMethod(none, add_order, layout.backward)
+        return add_order
 
     def _permutation_adder(self, encoding: PermutationEncoding) -> _OrderAdder:
         moves = np.array([np.argsort(encoding.power(k)) for k in encoding.roles], np.uint16)
@@ -136,8 +148,8 @@ class Encoder:
 
         def add_order(batch: Batch, mine: Array, order: Array) -> None:
             for tokens in _pieces(batch.tokens):
-                terms = kernels.window_terms(tokens, mine, encoding.settings.window)
-                kernels.add_permuted(*terms, *tables, order)
+                windows = kernels.window_terms(tokens, mine, encoding.settings.window)
+                kernels.add_permuted(windows, *tables, order)
 
         return add_order
 
@@ -153,17 +165,28 @@ class Encoder:
 
         return add_order
 
-    def _link_terms(self, batch: Batch, mine: Array) -> tuple[Array, Array, Array]:
-        """As `kernels.window_terms`, with a word's head and dependents for its window."""
-        dependent, head, relation = batch.links.T
-        places = np.concatenate([head, dependent])
-        others = batch.tokens[np.concatenate([dependent, head])]
-        terms = np.stack([self.link_roles[relation].T.ravel(), others], axis=1).astype(np.intp)
-        targets = batch.tokens[places]
-        kept = np.flatnonzero((others >= 0) & (targets >= 0) & mine[targets.clip(0)])
-        kept = kept[np.argsort(places[kept], kind="stable")]
-        occurrences, starts = np.unique(places[kept], return_index=True)
-        return batch.tokens[occurrences].astype(np.intp), np.append(starts, len(kept)), terms[kept]
+    def _relation_adder(self, encoding: Encoding, spectra: Array, roles: Array) -> _OrderAdder:
+        both = [[*map(encoding.index, RelationEncoding.both_ways(r))] for r in self.relations]
+
+        def add_order(batch: Batch, mine: Array, order: Array) -> None:
+            scratch = zeros(kernels.GROUP * spectra.shape[1])
+            windows = _link_windows(batch, mine, np.array(both))
+            kernels.add_bound(windows, spectra, roles, scratch, order, batch.tokens[:0])
+
+        return add_order
+
+
+def _link_windows(batch: Batch, mine: Array, roles: Array) -> kernels.Windows:
+    """A word's head and dependents as its window. `roles` (relations, 2) has each both ways."""
+    dependent, head, relation = batch.links.T
+    places = np.concatenate([head, dependent])
+    others = batch.tokens[np.concatenate([dependent, head])]
+    terms = np.stack([roles[relation].T.ravel(), others], axis=1).astype(np.intp)
+    targets = batch.tokens[places]
+    kept = np.flatnonzero((others >= 0) & (targets >= 0) & mine[targets.clip(0)])
+    kept = kept[np.argsort(places[kept], kind="stable")]
+    occurrences, starts = np.unique(places[kept], return_index=True)
+    return batch.tokens[occurrences].astype(np.intp), np.append(starts, len(kept)), terms[kept]
 
 
 def _shares(batch: Batch, n_words: int, threads: int) -> list[Array]:

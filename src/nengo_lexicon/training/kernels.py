@@ -1,4 +1,4 @@
-"""The compiled loops of training.
+"""The compiled loops of training: `reference.memory`, at speed.
 
 Vectors are padded rows of float32, so that they can be read `LANES` at a time.
 Each call adds only to the words that `mine` marks, in corpus order, which is
@@ -11,6 +11,7 @@ import numpy as np
 
 from nengo_lexicon.algebra import Array
 from nengo_lexicon.corpus.token_ids import END
+from nengo_lexicon.reference.meaning import SPAN
 from nengo_lexicon.simd import LANES, aligned, fill, kernel, load, prefetch, store, total
 
 #: Rows are a whole number of slices: 2 x (LANES real parts, then LANES imaginary parts).
@@ -19,6 +20,10 @@ SLICE = 4 * LANES
 GROUP = 16
 #: How many content words on each side usually fall within the span of the pair counts.
 _NEAR = 8
+
+#: Occurrences, as (targets, starts, terms): ``terms[starts[i]:starts[i + 1]]`` are the
+#: (role, word) pairs in the window of the word ``targets[i]``.
+Windows = tuple[Array, Array, Array]
 
 
 @kernel
@@ -75,18 +80,18 @@ def _fetch_pairs(
 
 @kernel
 def _count_pairs(
-    sentence: Array, content: Array, mine: Array, columns: Array, span: int, pairs: Array
+    sentence: Array, content: Array, mine: Array, columns: Array, pairs: Array
 ) -> None:
-    """Count each content word's neighbours, from `span` when adjacent down to 1."""
+    """Count each content word's neighbours, from `SPAN` when adjacent down to 1."""
     first = 0
     for t in content:
-        while content[first] < t - span:
+        while content[first] < t - SPAN:
             first += 1
         if mine[sentence[t]]:
-            for u in content[first : first + 2 * span + 1]:
-                if u > t + span:
+            for u in content[first : first + 2 * SPAN + 1]:
+                if u > t + SPAN:
                     break
-                pairs[sentence[t], columns[sentence[u]]] += (u != t) * (span + 1 - abs(u - t))
+                pairs[sentence[t], columns[sentence[u]]] += (u != t) * (SPAN + 1 - abs(u - t))
 
 
 @kernel
@@ -103,62 +108,38 @@ def _add_product(sums: Any, roles: Array, p: int, spectra: Array, e: int) -> Any
 
 
 @kernel
-def _add_bound_group(
-    targets: Array,
-    starts: Array,
-    terms: Array,
-    spectra: Array,
-    roles: Array,
-    scratch: Array,
-    order: Array,
-    upcoming: Array,
+def add_bound(
+    windows: Windows, spectra: Array, roles: Array, scratch: Array, order: Array, upcoming: Array
 ) -> None:
-    """Equation 2, as products of spectra, for up to `GROUP` occurrences.
+    """Equation 2, as products of spectra, for `GROUP` occurrences at a time.
 
-    ``terms[starts[i]:starts[i + 1]]`` are the (role, word) pairs around ``targets[i]``.
     Meanwhile the memories are fetched, and the vectors of the `upcoming` words.
     """
-    width = spectra.shape[1]
-    for f in range(0, width, SLICE):
-        for i in range(len(targets)):
-            _prefetch_slice(order, targets[i] * width + f)
-            for j in range(2 * i, min(2 * i + 2, len(upcoming))):
-                _prefetch_slice(spectra, max(upcoming[j], 0) * width + f)
-            # (a + ib)(c + id), with each of the four sums apart so that none waits for another.
-            low = high = fill(0), fill(0), fill(0), fill(0)
-            for j in range(np.uintp(starts[i]), np.uintp(starts[i + 1])):
-                p, e = terms[j, 0] * width + f, terms[j, 1] * width + f
-                low = _add_product(low, roles, p, spectra, e)
-                high = _add_product(high, roles, p + 2 * LANES, spectra, e + 2 * LANES)
-            at = i * width + f
-            for ac, bd, ad, bc in low, high:
-                store(scratch, at, ac - bd)
-                store(scratch, at + LANES, ad + bc)
-                at += 2 * LANES
-    for i, word in enumerate(targets):
-        _add_unit(order, word, scratch, i)
+    (targets, starts, terms), width = windows, spectra.shape[1]
+    for first in range(0, len(targets), GROUP):
+        group, bounds, ahead = targets[first : first + GROUP], starts[first:], upcoming[2 * first :]
+        for f in range(0, width, SLICE):
+            for i in range(len(group)):
+                _prefetch_slice(order, group[i] * width + f)
+                for j in range(2 * i, min(2 * i + 2, len(ahead))):
+                    _prefetch_slice(spectra, max(ahead[j], 0) * width + f)
+                # (a + ib)(c + id), with each of the four sums apart so that none waits for another.
+                low = high = fill(0), fill(0), fill(0), fill(0)
+                for j in range(np.uintp(bounds[i]), np.uintp(bounds[i + 1])):
+                    p, e = terms[j, 0] * width + f, terms[j, 1] * width + f
+                    low = _add_product(low, roles, p, spectra, e)
+                    high = _add_product(high, roles, p + 2 * LANES, spectra, e + 2 * LANES)
+                at = i * width + f
+                for ac, bd, ad, bc in low, high:
+                    store(scratch, at, ac - bd)
+                    store(scratch, at + LANES, ad + bc)
+                    at += 2 * LANES
+        add_vectors(group, scratch, order)
 
 
 @kernel
-def add_bound(
-    targets: Array,
-    starts: Array,
-    terms: Array,
-    spectra: Array,
-    roles: Array,
-    scratch: Array,
-    order: Array,
-    upcoming: Array,
-) -> None:
-    """Add the order vectors of any number of occurrences; see `_add_bound_group`."""
-    for i in range(0, len(targets), GROUP):
-        group, ahead = targets[i : i + GROUP], upcoming[2 * i :]
-        _add_bound_group(group, starts[i:], terms, spectra, roles, scratch, order, ahead)
-
-
-@kernel
-def window_terms(tokens: Array, mine: Array, window: int) -> tuple[Array, Array, Array]:
-    """For each occurrence, the (position, word) pairs around it: targets, starts, terms."""
+def window_terms(tokens: Array, mine: Array, window: int) -> Windows:
+    """`Encoding.window` for each occurrence of the words that `mine` marks."""
     targets = np.empty(len(tokens), np.intp)
     starts = np.zeros(len(tokens) + 1, np.intp)
     terms = np.empty((2 * window * len(tokens), 2), np.intp)
@@ -180,16 +161,10 @@ def window_terms(tokens: Array, mine: Array, window: int) -> tuple[Array, Array,
 
 @kernel
 def add_permuted(
-    targets: Array,
-    starts: Array,
-    terms: Array,
-    entries: Array,
-    values: Array,
-    moves: Array,
-    order: Array,
+    windows: Windows, entries: Array, values: Array, moves: Array, order: Array
 ) -> None:
     """``o = Σ Π^k e_k`` for sparse ``e``: position k sends element i to ``moves[k, i]``."""
-    scratch = aligned(order.shape[1])
+    (targets, starts, terms), scratch = windows, aligned(order.shape[1])
     for i, word in enumerate(targets):
         scratch[:] = 0
         for j in range(starts[i], starts[i + 1]):
@@ -212,8 +187,8 @@ def add_sentences(
     mine: Array,
     spectra: Array,
     context: Array,
+    is_content: Array,
     columns: Array,
-    span: int,
     pairs: Array,
     positions: Array,
     order: Array,
@@ -221,7 +196,6 @@ def add_sentences(
     """Add whole sentences' context vectors and pair counts.
 
     If there are `positions`, add their order vectors too, while the same rows are in cache.
-    Stop words are those with no column.
     """
     scratch = aligned(GROUP * spectra.shape[1])
     content = np.empty(len(tokens), np.intp)
@@ -230,16 +204,12 @@ def add_sentences(
         if word == END:
             _fetch_pairs(tokens, content[:n], mine, columns, pairs)
             if len(positions):
-                targets, starts, terms = window_terms(
-                    tokens[first : t + 1], mine, len(positions) // 2
-                )
-                add_bound(
-                    targets, starts, terms, spectra, positions, scratch, order, tokens[t + 1 :]
-                )
+                windows = window_terms(tokens[first : t + 1], mine, len(positions) // 2)
+                add_bound(windows, spectra, positions, scratch, order, tokens[t + 1 :])
             _add_context(tokens, content[:n], mine, spectra, scratch, context)
-            _count_pairs(tokens, content[:n], mine, columns, span, pairs)
+            _count_pairs(tokens, content[:n], mine, columns, pairs)
             n, first = 0, t + 1
-        elif word >= 0 and columns[word] >= 0:
+        elif word >= 0 and is_content[word]:
             content[n] = t
             n += 1
 

@@ -1,0 +1,1 @@
+"""What the scripts in ``experiments/`` share: their options, outputs and sweeps."""

@@ -1,0 +1,50 @@
+"""The Lexicon that users hold: the reference's queries, with files and nengo_spa added."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from nengo_lexicon.lexicon import storage
+from nengo_lexicon.reference.contents import Contents
+from nengo_lexicon.reference.encodings import Encoding
+from nengo_lexicon.reference.lexicon import BaseLexicon, Words, listed
+from nengo_lexicon.system import PathLike
+
+if TYPE_CHECKING:
+    from nengo_lexicon.lexicon.vocabulary import WordVocabulary
+
+
+class Lexicon(BaseLexicon):
+    """A trained model, from `nengo_lexicon.train` or `load`. `BaseLexicon` has its queries.
+
+    Attributes
+    ----------
+    files : dict
+        The file that it was loaded from, and the checksum last seen there. Updates share it,
+        so that they do not replace what someone else has saved there since.
+    """
+
+    def __init__(self, contents: Contents, files: dict[Path, str] | None = None) -> None:
+        super().__init__(contents)
+        self.files = files or {}
+
+    @classmethod
+    def load(cls, path: PathLike, order_encoding: type[Encoding] | None = None) -> Self:
+        """Open a saved lexicon, refusing one that is damaged or of a later format.
+
+        A file holds no code, so one made with your own `order_encoding` needs that class again.
+        """
+        return cls(*storage.load(path, order_encoding))
+
+    def save(self, path: PathLike, *, force: bool = False) -> None:
+        """Write one file. An existing file is replaced only once the new one is whole.
+
+        Without `force`, it must be a lexicon; and if this one was loaded from it, unchanged since.
+        """
+        storage.save(self.contents, path, self.files, force)
+
+    def to_vocabulary(self, words: Words, space: str = "environment") -> "WordVocabulary":
+        """A ``nengo_spa.Vocabulary`` of the words' unit vectors, with a way back from keys."""
+        from nengo_lexicon.lexicon.vocabulary import WordVocabulary
+
+        named = {self.words[self.index(word)]: self.vector(word, space) for word in listed(words)}
+        return WordVocabulary(named, self.vectors(space).shape[1])

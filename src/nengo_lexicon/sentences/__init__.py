@@ -1,0 +1,1 @@
+"""Sentences at scale: the compiled tree kernel, similarity and search."""
