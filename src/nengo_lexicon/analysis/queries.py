@@ -84,13 +84,8 @@ def random_resonances(
     """Phrases of 1 to 12 known words (or of `length`) around a blank in one of `sentences`."""
     rng, window = np.random.default_rng(seed), lexicon.settings.window
     pool = sample_sentences(sentences, 5 * check_integer("queries", count, 1) + 1000, seed)
-    known = [[word in lexicon for word in sentence] for sentence in pool]
-    runs = [
-        [word for word, _ in group]
-        for sentence, flags in zip(pool, known, strict=True)
-        for is_known, group in itertools.groupby(zip(sentence, flags, strict=True), lambda p: p[1])
-        if is_known
-    ]
+    groups = (group for s in pool for group in itertools.groupby(s, lexicon.__contains__))
+    runs = [list(run) for is_known, run in groups if is_known]
     longest = min(2 * window, max(map(len, runs), default=0) - 1)
     if longest < (length or 1):
         raise InputError("the text has too few words in a row that are in the lexicon")

@@ -8,19 +8,9 @@ from typing import NoReturn
 
 import click
 
-from nengo_lexicon.cli import building, comparing, querying, sentences
+from nengo_lexicon.cli import building, comparing, querying, sentences  # noqa: F401 - the commands
+from nengo_lexicon.cli.shared import commands
 from nengo_lexicon.errors import LexiconError
-
-
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
-@click.version_option(package_name="nengo-lexicon")
-def commands() -> None:
-    """Word meaning and order in holographic vectors, retrieved by spiking neurons."""
-
-
-for _module in building, querying, comparing, sentences:
-    for _command in _module.COMMANDS:
-        commands.add_command(_command)
 
 
 class _Notes(logging.Handler):

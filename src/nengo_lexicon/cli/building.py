@@ -45,7 +45,7 @@ def _save(lexicon: "nl.Lexicon", output: str, force: bool) -> None:
     click.echo(f"{output}: {repr(lexicon).strip('<>')}")
 
 
-@click.command()
+@shared.commands.command()
 @_inputs
 @click.option("-o", "--output", required=True, metavar="LEXICON", help="The file to write.")
 @click.option("--dimensions", default=Settings.dimensions, help="D, the length of the vectors.")
@@ -70,7 +70,7 @@ def train(
     _save(nl.train(corpus, stop_words=stops, **options), output, force)
 
 
-@click.command()
+@shared.commands.command()
 @shared.lexicon_path
 @click.argument("inputs", nargs=-1, required=True, metavar="FILE|DIR|-...")
 @click.option("-o", "--output", metavar="LEXICON", help="By default, the lexicon is replaced.")
@@ -91,16 +91,16 @@ def update(
         _save(nl.update(lexicon, corpus, **options), output, force)
 
 
-@click.command()
+@shared.commands.command()
 @shared.lexicon_path
-@shared.as_json
-def info(path: str, as_json: bool) -> None:
+@shared.printing
+def info(path: str) -> shared.Printed:
     """Show a lexicon's size and settings."""
     facts = nl.Lexicon.load(path).describe()
-    shared.show(facts, as_json, "\n".join(f"{name:<16}{value}" for name, value in facts.items()))
+    return facts, [f"{name:<16}{value}" for name, value in facts.items()]
 
 
-@click.command()
+@shared.commands.command()
 @shared.lexicon_path
 @click.option("-o", "--output", required=True, metavar="FILE")
 @shared.space("combined")
@@ -111,6 +111,3 @@ def export(path: str, output: str, space: str, binary: bool | None, force: bool)
     shared.check_output(output, [path], WORD2VEC, force)
     count = nl.export_word2vec(nl.Lexicon.load(path), output, space, binary, force=force)
     click.echo(f"{output}: {count:,} {space} vectors")
-
-
-COMMANDS = train, update, info, export

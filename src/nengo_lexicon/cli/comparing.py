@@ -1,5 +1,6 @@
 """Commands that compare a lexicon with neurons, or with people."""
 
+from itertools import zip_longest
 from typing import Any
 
 import click
@@ -26,14 +27,16 @@ def _report(
         results = write_report(brain, out, queries, sentences, force=force)
     for example in results["examples"]:
         click.echo(f"\n{TASK_NAMES[example.query.task]}: {example.query}")
-        click.echo(shared.side_by_side(example.ideal, example.spiking))
+        left, right = (str(answer).split("\n") for answer in (example.ideal, example.spiking))
+        for ideal, spiking in ("ideal", "spiking"), *zip_longest(left, right, fillvalue=""):
+            click.echo(f"  {ideal:<30}  {spiking}".rstrip())
     click.echo()
     for name, row in results["agreement"].items():
         click.echo(f"{name}: same top word {row['top_word']}, top-5 overlap {row['top5_overlap']}")
     click.echo(f"report: {output_folder(out) / 'report.html'}")
 
 
-@click.command()
+@shared.commands.command()
 @_out
 @click.option("--queries", default=40, help="Random queries for each task.")
 @shared.neurons
@@ -50,7 +53,7 @@ def demo(out: str, queries: int, force: bool, **neurons: Any) -> None:
     _report(lexicon, corpus, out, queries, force, **neurons)
 
 
-@click.command()
+@shared.commands.command()
 @shared.lexicon_path
 @_out
 @click.option("--queries", default=100, help="Random queries for each task.")
@@ -66,15 +69,15 @@ def compare(path: str, corpus: tuple[str, ...], reading: dict[str, Any], **optio
     _report(lexicon, text if corpus else None, **options)
 
 
-@click.command()
+@shared.commands.command()
 @shared.lexicon_path
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @shared.space("meaning")
 @click.option("--column", help="The column of ratings, by heading or number, if several could be.")
 @click.option("--columns", metavar="WORD,WORD,RATING", help="All three, by heading or number.")
 @shared.encoding
-@shared.as_json
-def evaluate(path: str, files: tuple[str, ...], space: str, as_json: bool, **options: Any) -> None:
+@shared.printing
+def evaluate(path: str, files: tuple[str, ...], space: str, **options: Any) -> shared.Printed:
     """Score a lexicon on word-pair ratings or multiple-choice synonym questions."""
     from nengo_lexicon.analysis.evaluation import score_norms
     from nengo_lexicon.analysis.norms import read_norms
@@ -84,10 +87,10 @@ def evaluate(path: str, files: tuple[str, ...], space: str, as_json: bool, **opt
         score = score_norms(lexicon, norms := read_norms(name, **options), space)
         rows.append({"file": name, **score._asdict(), "columns": norms.columns})
         lines.append(f"{name}: {score}, from columns {', '.join(norms.columns)}")
-    shared.show(rows, as_json, "\n".join(lines))
+    return rows, lines
 
 
-@click.command()
+@shared.commands.command()
 @click.argument("path", metavar="[LEXICON]", required=False)
 @click.option("--model", type=click.Choice(SCENES), default="resonance")
 @click.option("--port", default=0, type=click.IntRange(0, 65535), help="0 picks a free one.")
@@ -98,6 +101,3 @@ def gui(**options: Any) -> None:
     from nengo_lexicon.gui.server import serve
 
     serve(**options)
-
-
-COMMANDS = demo, compare, evaluate, gui

@@ -14,78 +14,71 @@ _answering = shared.together(
     shared.top,
     click.option("--spiking", is_flag=True, help="Answer with LIF neurons."),
     shared.neurons,
-    shared.as_json,
+    shared.printing,
 )
 _phrase = click.argument("phrase", nargs=-1, required=True)
 
 
 def _answer(
-    task: str,
-    *query: Any,
-    path: str,
-    spiking: bool,
-    simulator: str,
-    seed: int,
-    as_json: bool,
-    lexical_access: bool = False,
-    **options: Any,
-) -> None:
-    lexicon = nl.Lexicon.load(path)
-    if spiking or lexical_access:
-        with shared.brain_for(lexicon, simulator, seed, lexical_access=lexical_access) as brain:
-            shared.show(getattr(brain, task)(*query, **options), as_json)
+    task: str, *query: Any, path: str, spiking: bool, simulator: str, seed: int, **options: Any
+) -> shared.Printed:
+    lexicon, access = nl.Lexicon.load(path), options.pop("lexical_access", False)
+    if spiking or access:
+        with shared.brain_for(lexicon, simulator, seed, lexical_access=access) as brain:
+            matches = getattr(brain, task)(*query, **options)
     else:
-        shared.show(getattr(lexicon, task)(*query, **options), as_json)
+        matches = getattr(lexicon, task)(*query, **options)
+    return matches, [str(matches)]
 
 
-@click.command()
+@shared.commands.command()
 @shared.lexicon_path
 @click.argument("word")
 @shared.space("combined")
 @click.option("--not", "negate", multiple=True, metavar="WORD", help="Leave out this word's sense.")
 @_answering
-def neighbors(word: str, **options: Any) -> None:
+def neighbors(word: str, **options: Any) -> shared.Printed:
     """List the words most like WORD."""
-    _answer("neighbors", word, **options)
+    return _answer("neighbors", word, **options)
 
 
 # Unknown options pass as arguments, so that a position can be -1.
-@click.command(context_settings={"ignore_unknown_options": True})
+@shared.commands.command(context_settings={"ignore_unknown_options": True})
 @shared.lexicon_path
 @click.argument("word")
 @click.argument("position")
 @shared.space("order", SUMS)
 @click.option("--lexical-access", is_flag=True, help="In spikes, starting from the word itself.")
 @_answering
-def decode(word: str, position: str, **options: Any) -> None:
+def decode(word: str, position: str, **options: Any) -> shared.Printed:
     """List the words at POSITION around WORD: -1 is just before, 1 just after.
 
     In a lexicon trained on trees, POSITION is a relation, such as obj.
     """
-    _answer("decode", word, parse_position(position), **options)
+    return _answer("decode", word, parse_position(position), **options)
 
 
-@click.command()
+@shared.commands.command()
 @shared.lexicon_path
 @_phrase
 @shared.space("order", SUMS)
 @_answering
-def resonate(phrase: tuple[str, ...], **options: Any) -> None:
+def resonate(phrase: tuple[str, ...], **options: Any) -> shared.Printed:
     """Fill the blank in PHRASE, such as "martin _ king", by the paper's method."""
-    _answer("resonate", " ".join(phrase), **options)
+    return _answer("resonate", " ".join(phrase), **options)
 
 
-@click.command()
+@shared.commands.command()
 @shared.lexicon_path
 @_phrase
 @click.option("--exclude", multiple=True, metavar="WORD", help="Leave this word out of the answer.")
 @_answering
-def complete(phrase: tuple[str, ...], **options: Any) -> None:
+def complete(phrase: tuple[str, ...], **options: Any) -> shared.Printed:
     """Fill the blank in PHRASE with the likeliest words."""
-    _answer("complete", " ".join(phrase), **options)
+    return _answer("complete", " ".join(phrase), **options)
 
 
-@click.command()
+@shared.commands.command()
 @shared.lexicon_path
 @click.argument("word")
 @click.argument("inputs", nargs=-1, metavar="[FILE|DIR|-]...")
@@ -93,22 +86,14 @@ def complete(phrase: tuple[str, ...], **options: Any) -> None:
 @click.option("--examples", default=3, help="Sentences to show for each.")
 @shared.space("meaning")
 @shared.reading
-@shared.as_json
+@shared.printing
 def senses(
-    path: str,
-    word: str,
-    inputs: tuple[str, ...],
-    reading: dict[str, Any],
-    as_json: bool,
-    **options: Any,
-) -> None:
+    path: str, word: str, inputs: tuple[str, ...], reading: dict[str, Any], **options: Any
+) -> shared.Printed:
     """Cluster the sentences that hold WORD into senses."""
     found = nl.word_senses(nl.Lexicon.load(path), corpus_of(inputs, reading), word, **options)
     lines = [
         "\n  ".join([f"{sense.occurrences} sentences: {', '.join(sense.words)}", *sense.examples])
         for sense in found
     ]
-    shared.show(found, as_json, "\n".join(lines))
-
-
-COMMANDS = neighbors, decode, resonate, complete, senses
+    return found, lines

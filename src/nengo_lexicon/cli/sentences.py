@@ -15,17 +15,17 @@ _weights = shared.together(
 )
 
 
-@click.command()
+@shared.commands.command()
 @shared.lexicon_path
 @click.argument("first")
 @click.argument("second")
 @click.option("--method", type=click.Choice(METHODS), default="kernel")
 @click.option("--fragments", default=0, help="Also list this many of the kernel's largest terms.")
 @_weights
-@shared.as_json
+@shared.printing
 def similarity(
-    path: str, first: str, second: str, method: str, fragments: int, as_json: bool, **weights: Any
-) -> None:
+    path: str, first: str, second: str, method: str, fragments: int, **weights: Any
+) -> shared.Printed:
     """Compare two sentences: trees such as "bites(subj dog, obj man)", or text (needs spaCy)."""
     lexicon = nl.Lexicon.load(path)
     score = nl.sentence_similarity(lexicon, first, second, method, **weights)
@@ -34,10 +34,10 @@ def similarity(
         pairs = nl.top_fragments(lexicon, as_tree(first), as_tree(second), fragments, **weights)
         terms = [pair._replace(left=str(pair.left), right=str(pair.right)) for pair in pairs]  # type: ignore[arg-type]
     lines = [f"{score:.3f}", *(f"  {value:6.3f}  {a}  ~  {b}" for a, b, value in terms)]
-    shared.show({"similarity": score, "fragments": terms}, as_json, "\n".join(lines))
+    return {"similarity": score, "fragments": terms}, lines
 
 
-@click.command()
+@shared.commands.command()
 @shared.lexicon_path
 @click.argument("file")
 @click.argument("query")
@@ -45,20 +45,12 @@ def similarity(
 @shared.top
 @_weights
 @shared.reading
-@shared.as_json
+@shared.printing
 def search(
-    path: str,
-    file: str,
-    query: str,
-    reading: dict[str, Any],
-    as_json: bool,
-    **options: Any,
-) -> None:
+    path: str, file: str, query: str, reading: dict[str, Any], **options: Any
+) -> shared.Printed:
     """Rank the sentences of FILE (any corpus, or trees) against QUERY."""
     sentences = nl.read_corpus(file, **reading).as_typed()
     matches = nl.search(nl.Lexicon.load(path), query, sentences, **options)
     rows = [{"sentence": text, "score": score} for text, score in matches]
-    shared.show(rows, as_json, "\n".join(f"{score:6.3f}  {text}" for text, score in matches))
-
-
-COMMANDS = similarity, search
+    return rows, [f"{score:6.3f}  {text}" for text, score in matches]

@@ -15,20 +15,20 @@ from nengo_lexicon.corpus.sentences import LAYOUTS
 from nengo_lexicon.errors import StorageError
 from nengo_lexicon.outputs import Kind, check_writable, real_path
 from nengo_lexicon.reference.lexicon import SPACES
-from nengo_lexicon.reference.ranking import Matches
 
 Decorator = Callable[[Any], Any]
+Printed = tuple[Any, list[str]]
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="nengo-lexicon")
+def commands() -> None:
+    """Word meaning and order in holographic vectors, retrieved by spiking neurons."""
 
 
 def together(*decorators: Decorator) -> Decorator:
     """Several options as one."""
-
-    def decorate(command: Any) -> Any:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return decorate
+    return lambda command: functools.reduce(lambda c, add: add(c), reversed(decorators), command)
 
 
 def space(default: str, choices: Iterable[str] = SPACES) -> Decorator:
@@ -37,7 +37,6 @@ def space(default: str, choices: Iterable[str] = SPACES) -> Decorator:
 
 
 lexicon_path = click.argument("path", metavar="LEXICON")
-as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 top = click.option("--top", default=5, help="How many answers.")
 encoding = click.option("--encoding", help="Of the input files; detected by default.")
 force = click.option("--force", is_flag=True, help="Replace a file of any kind.")
@@ -77,6 +76,17 @@ def reading(command: Any) -> Any:
     return _reading(gather)
 
 
+def printing(command: Any) -> Any:
+    """Print a command's result. It returns the data, for ``--json``, and the lines of text."""
+
+    @functools.wraps(command)
+    def show(as_json: bool, **options: Any) -> None:
+        data, lines = command(**options)
+        click.echo(json.dumps(plain(data)) if as_json else "\n".join(lines))
+
+    return click.option("--json", "as_json", is_flag=True, help="Print JSON.")(show)
+
+
 def brain_for(
     lexicon: "nl.Lexicon", simulator: str, seed: int, **settings: Any
 ) -> "nl.SpikingLexicon":
@@ -92,17 +102,3 @@ def check_output(output: str, inputs: Iterable[str], kind: Kind, force: bool) ->
     if real_path(output) in map(real_path, inputs):
         raise StorageError(f"{output} is an input too; choose another output")
     check_writable(output, kind, force)
-
-
-def show(result: Any, as_json: bool, text: str | None = None) -> None:
-    """Print `result` as JSON, or else as `text` or as it prints itself."""
-    click.echo(json.dumps(plain(result)) if as_json else str(result) if text is None else text)
-
-
-def side_by_side(ideal: Matches, spiking: Matches) -> str:
-    """The two answers to a query in two columns."""
-    left, right = (["  " + name, *(f"  {line}" for line in str(answer).split("\n"))]
-                   for name, answer in (("ideal", ideal), ("spiking", spiking)))  # fmt: skip
-    left += [""] * (len(right) - len(left))
-    right += [""] * (len(left) - len(right))
-    return "\n".join(f"{a:<32}{b}".rstrip() for a, b in zip(left, right, strict=True))

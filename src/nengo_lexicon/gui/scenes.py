@@ -299,9 +299,8 @@ def cleanup(lexicon: Lexicon) -> Scene:
         nengo.Connection(probe.output, memory.input, synapse=SYNAPSE)
 
     def plan(text: str) -> Plan:
-        parts = [
-            lexicon.vector(w, "environment") / n for n, w in enumerate(lexicon.tokenize(text), 1)
-        ]
+        words = lexicon.tokenize(text)
+        parts = [lexicon.vector(word, "environment") / n for n, word in enumerate(words, 1)]
         noise = vectors.gaussian([text], lexicon.dimensions, 0, "noise")[0]
         blend = algebra.normalize(np.sum([noise, *parts], axis=0))
         ideal = rank(lexicon.words, lexicon.cosines(blend, "environment"), 5)

@@ -3,6 +3,7 @@
 import argparse
 import hashlib
 import json
+import re
 import sys
 import threading
 import time
@@ -10,7 +11,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from types import TracebackType
 from typing import Any
 
 import numpy as np
@@ -23,12 +23,15 @@ from nengo_lexicon.analysis.tables import plain, write_csv, write_json
 from nengo_lexicon.corpus.sources import Corpus, default_corpus, read_corpus
 from nengo_lexicon.errors import InputError, LexiconError
 from nengo_lexicon.lexicon import Lexicon
-from nengo_lexicon.outputs import output_folder
+from nengo_lexicon.outputs import Kind, output_folder, replacing
 from nengo_lexicon.system import progress
 from nengo_lexicon.training import cluster
 from nengo_lexicon.training.lexicons import train
 
 Rows = Sequence[Mapping[str, Any]]
+
+_ROWS = re.compile(rb"\|.*\|\r?\n(\| --- )+\|(\r?\n\|.*\|)*\s*")
+_TABLE = Kind("an earlier table of results", lambda path: _ROWS.fullmatch(path.read_bytes()))
 
 #: Seconds between looks at memory: about the time that it takes to fill 20 MB.
 _MEMORY_INTERVAL = 0.01
@@ -71,7 +74,7 @@ class Experiment:
             self.__exit__(LexiconError, error, None)
         return self
 
-    def __exit__(self, kind: Any, error: BaseException | None, _: TracebackType | None) -> None:
+    def __exit__(self, kind: Any, error: BaseException | None, _: object) -> None:
         if isinstance(error, LexiconError):
             print(f"error: {error}", file=sys.stderr)
             sys.exit(2)
@@ -106,7 +109,8 @@ class Experiment:
         ]
         text = "".join(f"| {' | '.join(line)} |\n" for line in lines)
         print(f"\n{name}\n\n{text}", end="", flush=True)
-        (self.out / f"{name}.md").write_text(text, encoding="utf-8")
+        with replacing(self.out / f"{name}.md", _TABLE) as scratch:
+            scratch.write_text(text, encoding="utf-8")
         write_csv(self.out / f"{name}.csv", rows)
         write_json(self.out / f"{name}.json", rows if raw is None else raw)
 

@@ -44,6 +44,8 @@ class Encoding(ABC):
     #: Whether it is trained on dependency trees, and whether it can fill a phrase's blank.
     reads_trees: ClassVar[bool] = False
     has_word_order: ClassVar[bool] = True
+    #: The roles of a new one; by default, each offset in the window.
+    first_roles: ClassVar[tuple[Role, ...] | None] = None
 
     @classmethod
     def name(cls) -> str:
@@ -52,8 +54,9 @@ class Encoding(ABC):
 
     @classmethod
     def create(cls, settings: Settings) -> Self:
-        """A new encoding, with a role for each offset in the window."""
-        blank = cls(replace(settings, order_encoding=cls.name()), tuple(settings.offsets), {})
+        """A new encoding, with its arrays drawn."""
+        roles = settings.offsets if cls.first_roles is None else cls.first_roles
+        blank = cls(replace(settings, order_encoding=cls.name()), tuple(roles), {})
         return replace(blank, arrays=blank.draw())
 
     def draw(self) -> dict[str, Array]:
@@ -104,12 +107,11 @@ class Encoding(ABC):
 class PositionEncoding(Encoding):
     """Blouw and Eliasmith's encoding: convolution with a random unitary vector for each role."""
 
-    def draw(self) -> dict[str, Array]:
-        return {"positions": self._unitaries(self.roles, "position")}
+    _stream = "position"  # Names the random numbers, as the seed does.
 
-    def _unitaries(self, roles: Iterable[Role], kind: str) -> Array:
+    def draw(self) -> dict[str, Array]:
         size = self.settings.dimensions, self.settings.seed
-        return vectors.unitaries([*map(str, roles)], *size, kind)
+        return {"positions": vectors.unitaries([*map(str, self.roles)], *size, self._stream)}
 
     def position(self, role: Role) -> Array:
         return self.arrays["positions"][self.index(role)]
@@ -127,21 +129,15 @@ class PowersEncoding(PositionEncoding):
     """The paper's footnote 4: ``p_k = p^k``."""
 
     def draw(self) -> dict[str, Array]:
-        (base,) = self._unitaries([1], "position")
+        base = super().draw()["positions"][self.index(1)]
         return {"positions": np.array([algebra.power(base, k) for k in self.settings.offsets])}
 
 
 class RelationEncoding(PositionEncoding):
     """Equation 2 on trees: a verb holds its object at ``obj``, which holds it at ``obj-of``."""
 
-    reads_trees, has_word_order = True, False
-
-    @classmethod
-    def create(cls, settings: Settings) -> Self:
-        return cls(replace(settings, order_encoding=cls.name()), (), {})
-
-    def draw(self) -> dict[str, Array]:
-        return {"positions": self._unitaries(self.roles, "relation")}
+    reads_trees, has_word_order, first_roles = True, False, ()
+    _stream = "relation"
 
     @staticmethod
     def both_ways(relation: str) -> tuple[str, str]:

@@ -1,8 +1,6 @@
 """The two encodings with which the paper compares its own, and the list of all."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Self
 
 import numpy as np
 
@@ -11,7 +9,6 @@ from nengo_lexicon.algebra import Array
 from nengo_lexicon.errors import ParameterError, check_choice
 from nengo_lexicon.reference import encodings, vectors
 from nengo_lexicon.reference.encodings import Encoding, Role
-from nengo_lexicon.reference.settings import Settings
 
 
 class PermutationEncoding(Encoding):
@@ -47,9 +44,7 @@ class NgramEncoding(Encoding):
     as ``acc = P1(acc) ⊛ P2(next)``.
     """
 
-    @classmethod
-    def create(cls, settings: Settings) -> Self:
-        return replace(super().create(settings), roles=(-1, 1))
+    first_roles = -1, 1
 
     def draw(self) -> dict[str, Array]:
         size = self.settings.dimensions, self.settings.seed
@@ -77,13 +72,9 @@ class NgramEncoding(Encoding):
         return algebra.unbind(memory, self.arrays["placeholder"][other])[np.argsort(own)]
 
 
-ENCODINGS: dict[str, type[Encoding]] = {
-    "position": encodings.PositionEncoding,
-    "powers": encodings.PowersEncoding,
-    "ngram": NgramEncoding,
-    "permutation": PermutationEncoding,
-    "relation": encodings.RelationEncoding,
-}
+BY_POSITION = encodings.PositionEncoding, encodings.PowersEncoding, encodings.RelationEncoding
+_ALL: list[type[Encoding]] = [*BY_POSITION, NgramEncoding, PermutationEncoding]
+ENCODINGS = {kind.name(): kind for kind in _ALL}
 
 
 def encoding_class(choice: str | type[Encoding]) -> type[Encoding]:

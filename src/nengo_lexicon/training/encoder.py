@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import fft
@@ -11,10 +12,10 @@ from scipy import fft
 from nengo_lexicon.algebra import Array, fourier_weights
 from nengo_lexicon.corpus.token_ids import END, Batch
 from nengo_lexicon.reference.contents import Sums
-from nengo_lexicon.reference.encodings import Encoding, RelationEncoding, Sentence
+from nengo_lexicon.reference.encodings import RelationEncoding, Sentence
 from nengo_lexicon.reference.meaning import PairCounts
 from nengo_lexicon.reference.memory import Encoder
-from nengo_lexicon.reference.rivals import ENCODINGS, NgramEncoding, PermutationEncoding
+from nengo_lexicon.reference.rivals import BY_POSITION, NgramEncoding, PermutationEncoding
 from nengo_lexicon.simd import LANES, zeros
 from nengo_lexicon.training import kernels
 from nengo_lexicon.training.ngrams import NgramFolder
@@ -83,7 +84,6 @@ class FastEncoder(Encoder):
         """Sum the context and order vectors, and the pair counts, of `batches`."""
         n_words, dimensions = self.environment.shape
         layout = _Spectra(dimensions)
-        threads = threads if self.encoding.name() in ENCODINGS else 1  # See `_plain_adder`.
         with ThreadPoolExecutor(threads) as pool:
 
             def convert(function: Callable[[Array], Array], rows: Array, width: int) -> Array:
@@ -122,23 +122,21 @@ class FastEncoder(Encoder):
         if type(encoding) is PermutationEncoding:
             return none, self._permutation_adder(encoding), layout.unpadded
         if type(encoding) is NgramEncoding:
-            return none, self._ngram_adder(layout), layout.backward
-        if type(encoding) not in ENCODINGS.values():  # A subclass may have changed anything.
-            return none, self._plain_adder(layout), layout.unpadded
+            folder = NgramFolder(encoding, self.environment)
+            return none, partial(_add_ngrams, folder, layout), layout.backward
+        if type(encoding) not in BY_POSITION:  # A subclass may have changed anything.
+            return none, self._add_plainly, layout.unpadded
         roles = layout.pack(fft.rfft(encoding.arrays["positions"]))
         if type(encoding) is RelationEncoding:
-            return none, self._relation_adder(encoding, spectra, roles), layout.backward
+            both = np.array([[*map(encoding.index, encoding.both_ways(r))] for r in self.relations])
+            return none, partial(_add_links, both, spectra, roles), layout.backward
         return roles, lambda *_: None, layout.backward
 
-    def _plain_adder(self, layout: _Spectra) -> _OrderAdder:
-        """The reference's own loop. It runs on one thread, as a user's code may need to."""
+    def _add_plainly(self, batch: Batch, mine: Array, order: Array) -> None:
+        """The reference's own loop: for all words, by the thread that has the first."""
         unused = np.zeros_like(self.environment)
-
-        def add_order(batch: Batch, mine: Array, order: Array) -> None:
-            for sentence in self.sentences(batch):
-                self.add(sentence, unused, layout.unpadded(order))
-
-        return add_order
+        for sentence in self.sentences(batch) if mine[0] else ():
+            self.add(sentence, unused, order[:, : unused.shape[1]])
 
     def _permutation_adder(self, encoding: PermutationEncoding) -> _OrderAdder:
         moves = np.array([np.argsort(encoding.power(k)) for k in encoding.roles], np.uint16)
@@ -153,40 +151,31 @@ class FastEncoder(Encoder):
 
         return add_order
 
-    def _ngram_adder(self, layout: _Spectra) -> _OrderAdder:
-        folder = NgramFolder(self.encoding, self.environment)
 
-        def add_order(batch: Batch, mine: Array, order: Array) -> None:
-            for tokens in _pieces(batch.tokens):
-                places = np.flatnonzero((tokens >= 0) & mine[tokens.clip(0)])
-                if len(places):
-                    vectors = layout.pack(folder.order_spectra(tokens, places) * layout.weights)
-                    kernels.add_vectors(tokens[places], vectors, order)
-
-        return add_order
-
-    def _relation_adder(self, encoding: Encoding, spectra: Array, roles: Array) -> _OrderAdder:
-        both = [[*map(encoding.index, RelationEncoding.both_ways(r))] for r in self.relations]
-
-        def add_order(batch: Batch, mine: Array, order: Array) -> None:
-            scratch = zeros(kernels.GROUP * spectra.shape[1])
-            windows = _link_windows(batch, mine, np.array(both))
-            kernels.add_bound(windows, spectra, roles, scratch, order, batch.tokens[:0])
-
-        return add_order
+def _add_ngrams(
+    folder: NgramFolder, layout: _Spectra, batch: Batch, mine: Array, order: Array
+) -> None:
+    for tokens in _pieces(batch.tokens):
+        if len(places := np.flatnonzero((tokens >= 0) & mine[tokens.clip(0)])):
+            vectors = layout.pack(folder.order_spectra(tokens, places) * layout.weights)
+            kernels.add_vectors(tokens[places], vectors, order)
 
 
-def _link_windows(batch: Batch, mine: Array, roles: Array) -> kernels.Windows:
-    """A word's head and dependents as its window. `roles` (relations, 2) has each both ways."""
+def _add_links(
+    both: Array, spectra: Array, roles: Array, batch: Batch, mine: Array, order: Array
+) -> None:
+    """A word's head and dependents are its window. `both` (relations, 2) holds their roles."""
     dependent, head, relation = batch.links.T
     places = np.concatenate([head, dependent])
     others = batch.tokens[np.concatenate([dependent, head])]
-    terms = np.stack([roles[relation].T.ravel(), others], axis=1).astype(np.intp)
+    terms = np.stack([both[relation].T.ravel(), others], axis=1).astype(np.intp)
     targets = batch.tokens[places]
     kept = np.flatnonzero((others >= 0) & (targets >= 0) & mine[targets.clip(0)])
     kept = kept[np.argsort(places[kept], kind="stable")]
     occurrences, starts = np.unique(places[kept], return_index=True)
-    return batch.tokens[occurrences].astype(np.intp), np.append(starts, len(kept)), terms[kept]
+    windows = batch.tokens[occurrences].astype(np.intp), np.append(starts, len(kept)), terms[kept]
+    scratch = zeros(kernels.GROUP * spectra.shape[1])
+    kernels.add_bound(windows, spectra, roles, scratch, order, batch.tokens[:0])
 
 
 def _shares(batch: Batch, n_words: int, threads: int) -> list[Array]:
