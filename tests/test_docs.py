@@ -2,6 +2,7 @@ import contextlib
 import io
 import re
 import shutil
+from pathlib import Path
 
 import matplotlib
 import pytest
@@ -10,7 +11,9 @@ import nengo_lexicon as nl
 from nengo_lexicon.cli import commands
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/sentences.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/tutorial.md", "docs/model.md", "docs/sentences.md"]
+)
 def test_the_code_runs_and_prints_what_its_comments_say(page, root, tmp_path, monkeypatch):
     matplotlib.use("Agg")
     shutil.copytree(root / "corpus", tmp_path / "corpus")
@@ -38,3 +41,11 @@ def test_links_lead_somewhere(root):
     for page in [root / "README.md", *(root / "docs").glob("*.md")]:
         for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_the_map_names_every_layer_and_only_files_that_exist(root):
+    page, package = (root / "docs" / "maintaining.md").read_text("utf-8"), Path(nl.__file__).parent
+    layers = {path.stem for path in package.iterdir() if path.stem[0] != "_"} - {"py"}
+    assert [layer for layer in layers if f"`{layer}`" not in page] == []
+    for name in re.findall(r"`([\w/]+\.pyi?)`", page):
+        assert any((base / name).exists() for base in (root, package, package / "reference")), name
