@@ -27,12 +27,11 @@ class Sums:
         pairs = PairCounts.of(self.pairs.matrix() + other.pairs.matrix())
         return Sums(self.context + other.context, self.order + other.order, pairs)
 
-    def take(self, rows: Array) -> "Sums":
-        """The sums in another vocabulary, whose word i had the row ``rows[i]``; -1 if it is new."""
-        context, order = self.context[rows], self.order[rows]
-        context[rows < 0] = order[rows < 0] = 0
-        pairs = self.pairs._replace(starts=np.pad(self.pairs.starts, (0, 1), "edge"))
-        return Sums(context, order, PairCounts.of(pairs.matrix()[rows]))
+    def spread(self, rows: Array, n_words: int) -> "Sums":
+        """The same sums in a larger vocabulary, in which word i has the row ``rows[i]``."""
+        context, order = np.zeros((2, n_words, self.context.shape[1]), np.float32)
+        context[rows], order[rows] = self.context, self.order
+        return Sums(context, order, self.pairs.spread(rows, n_words))
 
 
 @dataclass(frozen=True, eq=False)

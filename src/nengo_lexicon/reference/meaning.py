@@ -51,6 +51,12 @@ class PairCounts(NamedTuple):
 
         return sparse.csr_array(tuple(self), shape=(len(self.starts) - 1, COLUMNS))
 
+    def spread(self, rows: Array, n_words: int) -> "PairCounts":
+        """The same counts in a larger table, in which row i is ``rows[i]``."""
+        order = np.argsort(rows)
+        moved = PairCounts.of(self.matrix()[order])
+        return moved._replace(starts=moved.starts[np.searchsorted(rows[order], range(n_words + 1))])
+
 
 def assign_columns(columns: Array, is_content: Array) -> None:
     """Deal the next columns, in turn, to the content words that have none yet (-1)."""

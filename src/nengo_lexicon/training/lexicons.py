@@ -136,11 +136,10 @@ def learn(corpus: Any, encoding: Encoding, learner: Learner, old: Lexicon | None
         environment, is_content = encoding.environment(words), settings.is_content(words)
         columns, start = np.full(len(words), -1, np.int32), None
         if old:
-            places = {word: row for row, word in enumerate(old.words)}
-            rows = np.array([places.get(word, -1) for word in words])
-            environment[rows >= 0] = old.environment[rows[rows >= 0]]
-            columns[rows >= 0] = old.contents.columns[rows[rows >= 0]]
-            start = old.contents.sums.take(rows)
+            places = {word: row for row, word in enumerate(words)}
+            rows = np.array([places[word] for word in old.words])
+            environment[rows], columns[rows] = old.environment, old.contents.columns
+            start = old.contents.sums.spread(rows, len(words))
         meaning.assign_columns(columns, is_content)
         encoder = FastEncoder(encoding, environment, is_content, columns, spool.relations)
         sums = learner(encoder, spool.batches(words), start)
