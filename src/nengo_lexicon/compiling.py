@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import inspect
+import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,18 +12,30 @@ from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.compiler_lock import global_compiler_lock as _compiler
 
 _PACKAGE = Path(__file__).parent
 #: A module's own imports from the package. Parsing it in full would slow every start.
 _IMPORT = re.compile(rf"^(?:from|import) {__package__}([\w.]*)(?: import (\([^)]*\)|.*))?", re.M)
 
+if hasattr(os, "register_at_fork"):  # A child would wait for ever for another thread's compiling.
+    os.register_at_fork(
+        before=_compiler.acquire,
+        after_in_parent=_compiler.release,
+        after_in_child=_compiler.release,
+    )
 
-def kernel(function: Callable[..., Any]) -> Any:
+
+def kernel(function: Callable[..., Any], **options: Any) -> Any:
     """Compile `function` on its first call; in every process, if no cache can be written."""
-    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
     with suppress(RuntimeError):  # Numba's word for having found no writable folder.
         compiled._cache = _Cache(function)
     return compiled
+
+
+#: A kernel that is copied into the kernels that call it, where a call would cost too much.
+inlined = functools.partial(kernel, forceinline=True)
 
 
 class _Cache(FunctionCache):

@@ -4,7 +4,7 @@ LLVM's loop vectoriser gives up on kernels that keep several sums in registers.
 With this type a kernel is written like scalar code and always compiles to
 vector instructions, of whatever width the processor has. ``+ - * /`` work
 between vectors, and between a vector and a number. A second type holds sixteen
-32-bit integers, with ``+ * ^ & | >>``.
+32-bit integers, with ``+ - * ^ & | >>``.
 """
 
 import operator
@@ -133,15 +133,15 @@ def if_greater(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     return _lanes(a, b, then, otherwise), generate
 
 
-@intrinsic
-def sqrt(_: Any, value: Any) -> Any:
-    """The square root of each lane."""
-
+def _lane_by_lane(function: str) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        shape, name = ir.FunctionType(_VECTOR, [_VECTOR]), f"llvm.sqrt.v{LANES}f32"
+        shape, name = ir.FunctionType(_VECTOR, [_VECTOR]), f"llvm.{function}.v{LANES}f32"
         return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
 
-    return _lanes(_lanes), generate
+    return intrinsic(lambda _, value: (_lanes(_lanes), generate))
+
+
+sqrt, floor, magnitude = map(_lane_by_lane, ["sqrt", "floor", "fabs"])
 
 
 @intrinsic
@@ -211,6 +211,7 @@ _define(_lanes, "fsub", operator.sub, operator.isub)
 _define(_lanes, "fmul", operator.mul, operator.imul)
 _define(_lanes, "fdiv", operator.truediv)
 _define(_bits, "add", operator.add, operator.iadd)
+_define(_bits, "sub", operator.sub)
 _define(_bits, "mul", operator.mul)
 _define(_bits, "xor", operator.xor)
 _define(_bits, "and_", operator.and_)

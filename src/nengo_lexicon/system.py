@@ -11,15 +11,27 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from nengo_lexicon.errors import TooLargeError
+from nengo_lexicon.errors import TooLargeError, check_integer
 
 PathLike = str | os.PathLike[str]
+
+THREADS_VARIABLE = "NENGO_LEXICON_THREADS"
+#: More threads than this is a slip of the keyboard.
+_MAX_THREADS = 1024
 
 _MEMBERSHIP, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
+def thread_count(threads: int | None) -> int:
+    """A user's number of `threads`, checked; or by default, one for each core."""
+    return cores() if threads is None else check_integer("threads", threads, 1, _MAX_THREADS)
+
+
 def cores() -> int:
-    """How many cores this process may use."""
+    """How many cores this process may use, unless the user has set `THREADS_VARIABLE`."""
+    if text := os.environ.get(THREADS_VARIABLE, "").strip():
+        chosen = int(text) if text.isdecimal() else text
+        return check_integer(THREADS_VARIABLE, chosen, 1, _MAX_THREADS)
     pinned = hasattr(os, "sched_getaffinity")
     limits = [len(os.sched_getaffinity(0)) if pinned else os.cpu_count() or 1]
     limits.append(_slurm("CPUS_PER_TASK") or _slurm("CPUS_ON_NODE") or limits[0])

@@ -10,7 +10,7 @@ from nengo.processes import WhiteNoise
 from scipy import stats
 
 import nengo_lexicon as nl
-from nengo_lexicon.backend import simulator as simulator_module
+from nengo_lexicon.backend import runner
 from nengo_lexicon.backend.noise import Noise, add_noise
 from nengo_lexicon.simd import LANES
 
@@ -120,9 +120,8 @@ def test_threads_and_blocks_change_nothing(monkeypatch):
     model = noisy([WhiteNoise(Gaussian(0, 2), scale=False)], [0.8] * 50_000)
     results = []
     for threads, block in (1, 256), (3, 17):
-        monkeypatch.setattr(simulator_module, "cores", lambda n=threads: n)
-        monkeypatch.setattr(simulator_module, "_BLOCK_STEPS", block)
-        results += spikes(model, 50)
+        monkeypatch.setattr(runner, "_BLOCK_STEPS", block)
+        results += spikes(model, 50, threads=threads)
     assert results[0].any()
     assert np.array_equal(*results)
 

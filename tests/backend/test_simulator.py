@@ -1,4 +1,4 @@
-"""nengo.Simulator is the oracle throughout."""
+"""The compiled simulator against nengo.Simulator, a feature at a time."""
 
 import pickle
 
@@ -10,88 +10,11 @@ from nengo.exceptions import SimulationError, SimulatorClosed
 from scipy import sparse
 
 import nengo_lexicon as nl
-from nengo_lexicon.backend import simulator as simulator_module
-from nengo_lexicon.backend.lif import Population
+from nengo_lexicon.backend import runner
+from nengo_lexicon.backend.population import Population
 
 
-def run(backend, model, steps=300, stepwise=False, **options):
-    with backend(model, progress_bar=False, **options) as sim:
-        if stepwise:
-            for _ in range(steps):
-                sim.step()
-        else:
-            sim.run_steps(steps)
-    return [sim.data[probe] for probe in model.all_probes]
-
-
-def assert_like_nengo(model, tolerance=0.01, **options):
-    expected = run(nengo.Simulator, model, **options)
-    for stepwise in False, True:
-        for ours, theirs in zip(
-            run(nl.Simulator, model, stepwise=stepwise, **options), expected, strict=True
-        ):
-            assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype)
-            assert np.linalg.norm(ours - theirs) <= tolerance * np.linalg.norm(theirs)
-    assert any(np.any(data) for data in expected)
-
-
-def random_network(seed):
-    """Slices, transforms, synapses, loops and neuron types, wired at random."""
-    rng = np.random.default_rng(seed)
-    kinds = [
-        nengo.LIF(),
-        nengo.LIF(0.03, 0.001, -0.5, 0.5),
-        nengo.LIF(0.005),
-        nengo.LIFRate(),
-        nengo.AdaptiveLIF(),
-    ]
-    with nengo.Network(seed=seed) as model:
-        parts = [nengo.Node(lambda t: np.sin(9 * t + np.arange(3))), nengo.Node([0.3, -0.2, 0.1])]
-        for _ in range(6):
-            ensemble = nengo.Ensemble(
-                int(rng.integers(20, 150)),
-                3,
-                neuron_type=kinds[rng.choice(5, p=[0.5, 0.2, 0.1, 0.1, 0.1])],
-            )
-            parts.append(
-                [ensemble, ensemble, nengo.Node(size_in=3), nengo.Node(lambda t, x: x / 2, 3)][
-                    rng.integers(4)
-                ]
-            )
-        for j in [*range(2, 8), *rng.integers(2, 8, 6)]:
-            i = rng.integers(j if rng.random() < 0.7 else 8)
-            synapse = [None, 0, 0.01, 0.05, nengo.Alpha(0.005)][rng.integers(0 if i < j else 2, 5)]
-            pre, post = parts[i], parts[j]
-            if isinstance(pre, nengo.Ensemble) and rng.random() < 0.2:
-                pre = pre.neurons[3:17]
-            elif rng.random() < 0.4:
-                pre = pre[[slice(1, 3), [2, 0], slice(None, None, 2)][rng.integers(3)]]
-            if isinstance(post, nengo.Ensemble) and rng.random() < 0.2:
-                post = post.neurons[::2]
-            weights = rng.normal(size=(post.size_in, pre.size_out)) * (
-                0.4 if pre.size_out < 4 else 1e-4
-            )
-            nengo.Connection(pre, post, transform=weights, synapse=synapse)
-        for part in parts[2:]:
-            nengo.Probe(part, synapse=0.02, sample_every=[None, 0.003][rng.integers(2)])
-    return model
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_random_networks(seed):
-    assert_like_nengo(random_network(seed), tolerance=0.03)
-
-
-def test_spike_for_spike():
-    with nengo.Network(seed=0) as model:
-        ensemble = nengo.Ensemble(500, 2)
-        nengo.Connection(nengo.Node(lambda t: [np.sin(20 * t), t]), ensemble)
-        nengo.Probe(ensemble.neurons)
-    (ours,), (theirs,) = (run(backend, model) for backend in (nl.Simulator, nengo.Simulator))
-    assert np.count_nonzero(ours != theirs) < 0.002 * np.count_nonzero(theirs)
-
-
-def test_dense_sparse_and_neuron_to_neuron_weights(rng):
+def test_dense_sparse_and_neuron_to_neuron_weights(rng, assert_like_nengo):
     with nengo.Network(seed=0) as model:
         wide = nengo.Node(lambda t: np.sin(30 * t + np.arange(333)))
         a, b, total = nengo.Ensemble(301, 1), nengo.Ensemble(200, 1), nengo.Node(size_in=333)
@@ -111,7 +34,7 @@ def test_dense_sparse_and_neuron_to_neuron_weights(rng):
     assert_like_nengo(model)
 
 
-def test_noise_learning_and_state_probes():
+def test_noise_learning_and_state_probes(assert_like_nengo):
     with nengo.Network(seed=0) as model:
         stimulus = nengo.Node(nengo.processes.WhiteSignal(1, 5))
         noise = nengo.processes.WhiteNoise(nengo.dists.Uniform(-1, 1))
@@ -125,7 +48,7 @@ def test_noise_learning_and_state_probes():
     assert_like_nengo(model, optimize=False)
 
 
-def test_a_stock_spa_model():
+def test_a_stock_spa_model(assert_like_nengo):
     with spa.Network(seed=0) as model:
         cue, out = spa.State(16), spa.State(16)
         spa.Transcode(lambda t: "A" if t < 0.15 else "B", output_vocab=16) >> cue
@@ -136,7 +59,7 @@ def test_a_stock_spa_model():
     assert_like_nengo(model, tolerance=0.03)
 
 
-def test_nodes_that_share_state_see_the_same_order():
+def test_nodes_that_share_state_see_the_same_order(run):
     logs = []
     with nengo.Network(seed=0) as model:
         source = nengo.Node(
@@ -154,7 +77,7 @@ def test_nodes_that_share_state_see_the_same_order():
     assert len(logs[0]) == 60
 
 
-def test_slices_of_one_node_that_feed_each_other():
+def test_slices_of_one_node_that_feed_each_other(assert_like_nengo):
     with nengo.Network() as model:
         node = nengo.Node(size_in=2)
         nengo.Connection(nengo.Node(np.cos), node[0], synapse=None)
@@ -165,7 +88,7 @@ def test_slices_of_one_node_that_feed_each_other():
     assert_like_nengo(model, tolerance=1e-6)
 
 
-def test_threads_and_blocks_change_nothing(monkeypatch):
+def test_threads_and_blocks_change_nothing(monkeypatch, run):
     with nengo.Network(seed=0) as model:
         memory = nl.networks.Summation(1024, n_neurons=120)
         nengo.Connection(nengo.Node(np.linspace(-0.05, 0.05, 1024)), memory.input)
@@ -174,9 +97,8 @@ def test_threads_and_blocks_change_nothing(monkeypatch):
     original = Population.helped
     monkeypatch.setattr(Population, "helped", lambda *a: helped.append(a[-1]) or original(*a))
     for threads, block in (1, 256), (2, 7):
-        monkeypatch.setattr(simulator_module, "cores", lambda n=threads: n)
-        monkeypatch.setattr(simulator_module, "_BLOCK_STEPS", block)
-        results += run(nl.Simulator, model, 50)
+        monkeypatch.setattr(runner, "_BLOCK_STEPS", block)
+        results += run(nl.Simulator, model, 50, threads=threads)
     assert set(helped) == {2}
     assert results[0].any()
     assert np.array_equal(*results)

@@ -7,8 +7,10 @@ Nengo's builder turns a network into operators. From there:
    non-linear parts, and folds away the signals that only pass values on.
 3. `schedule` finds the feedback loops. Everything else can run a block of steps at a time.
 4. `program` lays signals out in a (steps, signals) array and makes the stages:
-   `linear` maps and synapses, `lif` neurons, and Nengo's own step functions in `fallback`.
-5. `simulator` runs them on `workers`, with `guards` on what it cannot show.
+   `linear` maps and synapses, a `population` of `neurons` with their `noise`, and Nengo's own
+   step functions in `fallback`.
+5. `runner` runs them on `workers`. `simulator` is the interface, with `guards` on what it
+   cannot show.
 """
 
 from nengo_lexicon.backend.simulator import Simulator

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from nengo_lexicon.backend.noise import moments
-from nengo_lexicon.backend.operators import written
+from nengo_lexicon.backend.operators import is_noise, written
 
 Array = NDArray[Any]
 
@@ -82,7 +82,7 @@ class Circuit:
         self.blocks = [Block(Kind.CONSTANT, 0, 1)]
         self.exports: dict[Signal, Block] = {}
         self.ports: dict[Signal, Block] = {}
-        self.noise = {op.output: op for op in compiled if getattr(op, "mode", None) == "inc"}
+        self.noise = {op.output: op for op in compiled if is_noise(op)}
         noises = set(self.noise.values())
         self._writers = {base: op for op in operators if op not in noises for base in written(op)}
         self._compiled, self._dt = compiled, dt
@@ -163,7 +163,7 @@ class Circuit:
             self._lower_product(op)
         elif isinstance(op, SimNeurons):
             self._block_of(op.output).source = self._port(op.J, Kind.CURRENT)
-        elif op.mode == "inc":
+        elif is_noise(op):
             self._link(self._elements(op.output), 0, moments(op, self._dt)[0])
         else:
             decay = np.exp(-self._dt / op.process.tau) if op.process.tau else 0.0

@@ -10,7 +10,9 @@ from nengo_lexicon.simd import LANES, fill, kernel, load, store, total
 Array = NDArray[Any]
 
 #: Decayed values are set to zero here, since subnormal numbers slow many processors down.
-_TINY = 1e-30
+TINY = 1e-30
+#: What decays more slowly than over this many steps changes by too little in each for float32.
+MAX_DECAY_STEPS = 1e4
 #: A dense product skips its silent inputs if it has this many times more inputs than outputs.
 _WIDE = 4
 
@@ -103,7 +105,7 @@ def _sparse_map(
             y[singles[i, 0]] += single_weights[i] * x[singles[i, 1]]
         if delay:
             for i in range(len(bias)):
-                result[i] = 0 if abs(result[i]) < _TINY else result[i]
+                result[i] = 0 if abs(result[i]) < TINY else result[i]
 
 
 class DenseMap(Stage):

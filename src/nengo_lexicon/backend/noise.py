@@ -11,6 +11,7 @@ import numpy as np
 from nengo.builder.processes import SimProcess
 
 from nengo_lexicon.backend.linear import Array
+from nengo_lexicon.compiling import inlined
 from nengo_lexicon.simd import (
     LANES,
     as_bits,
@@ -71,7 +72,7 @@ class Noise:
         self.keys[:, 1] = keys[1][self._ensemble]
 
 
-@kernel
+@inlined
 def add_noise(
     currents: Array, size: int, tile: int, step: int, spreads: Array, keys: Array
 ) -> None:

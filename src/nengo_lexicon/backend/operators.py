@@ -2,12 +2,11 @@
 
 import copy
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from types import SimpleNamespace
 from typing import Any
 
 import nengo
-import numpy as np
 from nengo.builder import Operator, Signal, optimizer
 from nengo.builder.neurons import SimNeurons
 from nengo.builder.operator import Copy, DotInc, ElementwiseInc, Reset, SimPyFunc, SparseDotInc
@@ -16,10 +15,8 @@ from nengo.builder.processes import SimProcess
 from nengo.utils.graphs import toposort
 from nengo.utils.simulator import operator_dependency_graph
 
-#: The LIF kernel's series for exp and log reach float32 accuracy up to this dt / tau_rc.
-_MAX_LIF_STEP = 0.1
-#: A synapse slower than this many steps decays by too little each step for float32.
-_MAX_SYNAPSE_STEPS = 1e4
+from nengo_lexicon.backend import neurons
+from nengo_lexicon.backend.linear import MAX_DECAY_STEPS
 
 
 def written(op: Operator) -> list[Signal]:
@@ -27,15 +24,19 @@ def written(op: Operator) -> list[Signal]:
     return [signal.base for signal in op.sets + op.incs + op.updates]
 
 
+def is_noise(op: Operator) -> bool:
+    """Whether `op` adds a process's output to a signal, as an ensemble's noise does."""
+    return isinstance(op, SimProcess) and op.mode == "inc"
+
+
 def has_side_effects(op: Operator) -> bool:
     """Whether `op` may run a user's code, and so share state with any other such operator."""
-    if isinstance(op, SimProcess) and isinstance(op.process, nengo.processes.Piecewise):
+    process = getattr(op, "process", op)
+    if isinstance(op, SimPyFunc) or isinstance(process, nengo.processes.Piecewise):
         return True
-    parts = op, getattr(op, "process", op), getattr(op, "neurons", op)
-    modules = [type(part).__module__ for part in parts]
-    return isinstance(op, SimPyFunc) or any(
-        not module.startswith("nengo.") or ".tests." in module for module in modules
-    )
+    inner = getattr(process, "dist", op), getattr(process, "synapse", op)
+    modules = [type(part).__module__ for part in (op, process, getattr(op, "neurons", op), *inner)]
+    return any(not module.startswith("nengo.") or ".tests." in module for module in modules)
 
 
 def nengo_order(operators: Sequence[Operator], compiled: set[Operator]) -> list[Operator]:
@@ -82,16 +83,16 @@ def compilable(operators: Sequence[Operator], dt: float) -> set[Operator]:
 
     def supported(op: Operator) -> bool:
         kind = type(op)
-        if kind is SimProcess and op.mode == "inc":
+        if kind is SimProcess and is_noise(op):
             # Compiled noise exists only inside the neuron kernel, so nothing else may read it.
             (reader, *others) = readers[op.output] or [None]
             private = not others and type(reader) is SimNeurons and reader.J is op.output
-            alone = sum(type(other) is SimProcess for other in writers[op.output]) == 1
+            alone = sum(map(is_noise, writers[op.output])) == 1
             return _is_white(op) and private and alone and is_sum(op.output) and supported(reader)
         if kind in (SimNeurons, SimProcess):
             private = all(uses[state] == 1 for state in op.state.values())
             alone = not op.output.is_view and len(writers[op.output]) == 1
-            known = _is_lif(op, dt) if kind is SimNeurons else _is_lowpass(op, dt)
+            known = _is_neurons(op, dt) if kind is SimNeurons else _is_lowpass(op, dt)
             return private and alone and known and _is_vector(op.output)
         if kind is SimProbe:
             return _is_vector(op.signal) and op.signal.base in writers
@@ -99,8 +100,9 @@ def compilable(operators: Sequence[Operator], dt: float) -> set[Operator]:
             fits = op.A.ndim < 2 and op.X.size == op.Y.size and op.A.size in (1, op.Y.size)
             if kind is not ElementwiseInc:
                 fits = op.A.shape == (op.Y.size, op.X.size)
-            constant = op.A.base not in writers
-            return fits and constant and _is_vector(op.X) and _is_vector(op.Y) and is_sum(op.Y.base)
+            # Weights that anything else reads, such as a probe, stay where a user can change them.
+            fixed = op.A.base not in writers and {type(o) for o in readers[op.A.base]} == {kind}
+            return fits and fixed and _is_vector(op.X) and _is_vector(op.Y) and is_sum(op.Y.base)
         if kind is Copy and not op.inc and op.dst_slice is not None:
             return False
         return (
@@ -108,33 +110,72 @@ def compilable(operators: Sequence[Operator], dt: float) -> set[Operator]:
         )
 
     compiled = {op for op in operators if supported(op)}
-    for ops in writers.values():
-        if not compiled.issuperset(ops):
+    exact = _between_nodes(operators)
+    for base, ops in writers.items():
+        if base in exact or not compiled.issuperset(ops):
             compiled.difference_update(ops)
     # A probe on a signal that Nengo computes reads it there, at Nengo's precision.
     probes = [op for op in compiled if isinstance(op, SimProbe)]
     return compiled - {op for op in probes if writers[op.signal.base][0] not in compiled}
 
 
+def _between_nodes(operators: Sequence[Operator]) -> set[Signal]:
+    """The float64 signals by which a Node's value reaches a user's code with no neurons between.
+
+    That code may compare the value exactly, so it must not be rounded on the way.
+    """
+    forward: dict[Signal, list[Signal]] = defaultdict(list)
+    backward: dict[Signal, list[Signal]] = defaultdict(list)
+    sources, sinks, changing = [], [], set()
+    for op in operators:
+        changing.update(outputs := written(op))
+        if isinstance(op, SimNeurons):
+            continue
+        # The first that these read is their weights, or the time.
+        inputs = [s.base for s in op.reads[isinstance(op, DotInc | ElementwiseInc | SimProcess) :]]
+        if has_side_effects(op):
+            sinks += inputs
+        if has_side_effects(op) or (isinstance(op, SimProcess) and not inputs):
+            sources += outputs
+        for base in inputs:
+            forward[base] += outputs
+        for base in outputs:
+            backward[base] += inputs
+    sources += [base for base in forward if base not in changing]
+    between = _reached(sources, forward) & _reached(sinks, backward)
+    return {base for base in between if base.itemsize > 4}
+
+
+def _reached(starts: Iterable[Signal], edges: Mapping[Signal, list[Signal]]) -> set[Signal]:
+    reached = newest = set(starts)
+    while newest:
+        newest = {after for base in newest for after in edges.get(base, ())} - reached
+        reached = reached | newest
+    return reached
+
+
 def _is_vector(signal: Any) -> bool:
-    return bool(signal.ndim == signal.base.ndim == 1 and signal.dtype.kind == "f")
+    return bool(signal.ndim == signal.base.ndim == 1 and signal.dtype.char in "fd")
 
 
-def _is_lif(op: SimNeurons, dt: float) -> bool:
-    if type(op.neurons) is not nengo.LIF or dt > _MAX_LIF_STEP * op.neurons.tau_rc:
-        return False
-    return bool(np.all(op.state["voltage"].initial_value <= 1))
+def _is_stock(part: Any, types: Collection[type]) -> bool:
+    """Whether `part` has exactly one of `types`, and no method of it has been replaced."""
+    return type(part) in types and not any(map(callable, vars(part).values()))
+
+
+def _is_neurons(op: SimNeurons, dt: float) -> bool:
+    return _is_stock(op.neurons, neurons.TYPES) and neurons.is_accurate(op, dt)
 
 
 def _is_white(op: SimProcess) -> bool:
-    process = op.process
-    return (
-        type(process) is nengo.processes.WhiteNoise and type(process.dist) is nengo.dists.Gaussian
-    )
+    white = _is_stock(op.process, [nengo.processes.WhiteNoise])
+    return white and _is_stock(op.process.dist, [nengo.dists.Gaussian])
 
 
 def _is_lowpass(op: SimProcess, dt: float) -> bool:
-    if type(op.process) is not nengo.Lowpass or op.mode != "update":
+    synapse = op.process
+    if not _is_stock(synapse, [nengo.Lowpass]) or op.mode != "update":
         return False
     at_rest = not any(signal.initial_value.any() for signal in op.updates)
-    return at_rest and op.process.tau <= _MAX_SYNAPSE_STEPS * dt
+    plain = synapse.analog and synapse.method == "zoh"
+    return bool(at_rest and plain and synapse.tau <= MAX_DECAY_STEPS * dt)

@@ -1,4 +1,4 @@
-"""Finds the structure in a population's weights, and lays it out for the LIF kernel.
+"""Finds the structure in a population's weights, and lays it out for the neuron kernel.
 
 A *unit* is a run of neurons that share their inputs and outputs: an ensemble,
 a piece of one, or one of the many small populations that sparse transforms
@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from nengo_lexicon.backend.lif import MAX_UNIT, Tables
 from nengo_lexicon.backend.linear import Array
+from nengo_lexicon.backend.neurons import initial_states
 from nengo_lexicon.backend.noise import Noise
+from nengo_lexicon.backend.population import MAX_UNIT, Tables
 from nengo_lexicon.simd import LANES, zeros
 
 
@@ -40,7 +41,7 @@ class Packing:
     Attributes
     ----------
     state : float32
-        Voltages and refractory times at the start.
+        The neurons' state at the start.
     noise : Noise
     outputs : (elements, stored outputs) COO array
         `readers`, restated in terms of what the kernel stores.
@@ -62,14 +63,13 @@ class Packing:
         tile, lane = np.divmod(np.argsort(order)[unit], LANES)
         n, d, m = np.maximum.reduceat(shapes[order], range(0, len(order), LANES)).T
         size, place = n * LANES, member * LANES + lane
-        weights_at, state_at = _starts(size * (1 + d + m)), _starts(2 * size)
+        initial = initial_states(ops, dt)
+        weights_at, state_at = _starts(size * (1 + d + m)), _starts(size * len(initial))
         inputs_at, outputs_at = _starts(d), _starts(m * LANES)
 
         self.state = zeros(state_at[-1])
-        at = state_at[tile] + 2 * member * LANES + lane
-        for shift, name, scale in (0, "voltage", 1), (LANES, "refractory_time", dt):
-            initial = np.concatenate([op.state[name].initial_value for op in ops])
-            self.state[at + shift] = initial / scale
+        for number, variable in enumerate(initial):
+            self.state[state_at[tile] + number * size[tile] + place] = variable
 
         leaders = np.zeros((len(n), LANES), int)
         leaders.flat[: len(order)] = _starts(sizes)[order]

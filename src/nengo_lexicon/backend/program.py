@@ -10,11 +10,13 @@ from scipy import sparse
 from nengo_lexicon.backend import fallback
 from nengo_lexicon.backend.circuit import Array, Block, Circuit, Kind
 from nengo_lexicon.backend.fallback import Task
-from nengo_lexicon.backend.lif import Population
+from nengo_lexicon.backend.guards import is_finite
 from nengo_lexicon.backend.linear import DenseMap, SparseMap, Stage
+from nengo_lexicon.backend.neurons import Dynamics
 from nengo_lexicon.backend.packing import Packing
+from nengo_lexicon.backend.population import Population
 from nengo_lexicon.backend.schedule import Slot, schedule
-from nengo_lexicon.simd import LANES
+from nengo_lexicon.simd import LANES, zeros
 
 
 class Phase(NamedTuple):
@@ -34,32 +36,37 @@ class Program:
         Columns of the array. Column 0 holds 1.
     carried : slice
         The columns of synapses, which step t writes to row t + 1.
-    states : list of arrays
-        All the state that is not in the array.
+    state : array
+        That of all the neurons.
     noises : list of Noise
     origin : (1,) int
         How many steps came before the array's first row.
     """
 
     def __init__(self, operators: list[Operator], compiled: set[Operator], dt: float) -> None:
+        self.compiled = compiled
         self._circuit = circuit = Circuit(operators, compiled, dt)
         chains = fallback.chains([op for op in operators if op not in compiled], circuit)
         slots = schedule(circuit, chains)
         packings = self._pack(slots, dt)
         self._aliases = self._find_aliases()
         self._lay_out(slots, packings)
-        self.states = [packing.state for group in packings.values() for _, packing, _ in group]
-        self.noises = [packing.noise for group in packings.values() for _, packing, _ in group]
+        packed = [packing for group in packings.values() for _, packing, _ in group]
+        self.state, end = zeros(sum(len(packing.state) for packing in packed)), 0
+        for packing in packed:
+            start, end = end, end + len(packing.state)
+            self.state[start:end], packing.state = packing.state, self.state[start:end]
+        self.noises = [packing.noise for packing in packed]
         self.origin = np.zeros(1, np.int64)
 
         phases: dict[tuple[int, bool], list[Stage | Task]] = defaultdict(list)
         for slot, parts in slots.items():
             items = phases[slot.depth, slot.looped]
             items += [part for part in parts if isinstance(part, Task)]
-            for neurons, packing, stored in packings[slot]:
+            for dynamics, packing, stored in packings[slot]:
                 tables = packing.tables(self._column_of)
                 first = self.column(stored)
-                items.append(Population(neurons, dt, tables, packing.state, first, self.origin))
+                items.append(Population(dynamics, tables, packing.state, first, self.origin))
             for block in _blocks(parts, Kind.DENSE):
                 ends = self.column(block.source), self.column(block)
                 items.append(DenseMap(block.op.A.initial_value, *ends))
@@ -72,6 +79,8 @@ class Program:
             signal: (int(circuit.is_synapse(signal)), self.column(block))
             for signal, block in circuit.ports.items()
         }
+        spans = [(self.column(b), self.column(b) + b.size) for b in circuit.ports.values()]
+        self._spans = np.array(spans, int).reshape(-1, 2)
         del self._circuit
 
     def column(self, block: Any) -> int:
@@ -83,30 +92,40 @@ class Program:
         delay, first = self._probed[signal]
         return values[delay : steps + delay, first : first + signal.size]
 
+    def finite_steps(self, values: Array, steps: int) -> int:
+        """How many of the `steps` just run went by before any value became NaN or infinite.
+
+        Such a value stays in a synapse or a neuron, or else shows in what leaves the circuit.
+        """
+        if not self.compiled or is_finite(
+            values, steps, self._spans, self.carried.stop, self.state
+        ):
+            return steps
+        finite = np.isfinite(values[:steps]).all(axis=1)
+        finite &= np.isfinite(values[1 : steps + 1, self.carried]).all(axis=1)
+        return int(finite.argmin())
+
     def _pack(self, slots: dict[Slot, list[Any]], dt: float) -> dict[Slot, list[Any]]:
         """Pack each slot's neurons, and make the circuit read what they store, not their spikes."""
         circuit = self._circuit
-        groups: dict[tuple[Slot, Any], list[Block]] = defaultdict(list)
+        groups: dict[tuple[Slot, Dynamics, float], list[Block]] = defaultdict(list)
         for slot, parts in slots.items():
             for block in _blocks(parts, Kind.SPIKES):
-                kind = block.op.neurons
-                groups[slot, (kind.tau_rc, kind.tau_ref, kind.min_voltage, kind.amplitude)] += [
-                    block
-                ]
+                neurons = block.op.neurons
+                groups[slot, Dynamics.of(neurons, dt), neurons.amplitude].append(block)
         # Slots are in order, so neurons that read spikes are packed after those that fire them.
         spikes = circuit.per_element([block.kind is Kind.SPIKES for block in circuit.blocks])
         by_source = circuit.matrix.T.tocsr()
         circuit.matrix = circuit.matrix @ sparse.diags_array(~spikes, dtype=float)
         packings = defaultdict(list)
-        for (slot, _), blocks in groups.items():
-            neurons = blocks[0].op.neurons
+        for (slot, dynamics, amplitude), blocks in groups.items():
             currents = circuit.matrix[np.concatenate([b.source.elements for b in blocks])]  # type: ignore[union-attr]
             readers = by_source[np.concatenate([b.elements for b in blocks])]
             ops = [block.op for block in blocks]
             noises = [circuit.noise.get(op.J) for op in ops]
-            packing = Packing(ops, noises, currents, readers * (neurons.amplitude / dt), dt)
+            packing = Packing(ops, noises, currents, readers * (amplitude / dt), dt)
             stored = circuit.add(Kind.DECODED, packing.outputs.shape[1])
-            packings[slot].append((neurons, packing, stored))
+            packings[slot].append((dynamics, packing, stored))
             outputs, shape = packing.outputs, (circuit.size, circuit.size)
             circuit.matrix.resize(shape)
             entries = outputs.data, (outputs.row, outputs.col + stored.start)

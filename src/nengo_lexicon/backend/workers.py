@@ -1,34 +1,37 @@
 """Sharing stages out over the cores."""
 
-import functools
+import os
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
-from nengo_lexicon.backend.lif import Population
-from nengo_lexicon.backend.linear import Array, Stage
+from nengo_lexicon.backend.blas import one_blas_thread
+from nengo_lexicon.backend.linear import Array, DenseMap, Stage
+from nengo_lexicon.backend.population import Population
+from nengo_lexicon.system import thread_count
 
 #: Handing work to another thread pays once the work takes this many seconds.
 _WORTH_SHARING = 2.5e-4
 #: For a thread that is already spinning, this many.
 _WORTH_HELPING = 1e-5
 
-_blas = functools.cache(ThreadpoolController)
-
-
-def one_blas_thread() -> AbstractContextManager[Any]:
-    """Idle BLAS threads spin, and would fight ours for the cores."""
-    return _blas().limit(limits=1, user_api="blas")
-
 
 class Workers:
-    """The calling thread, and a pool that brings the total to `threads`."""
+    """The calling thread, and a pool that brings the total to `threads`, or to the cores."""
 
-    def __init__(self, threads: int) -> None:
-        self._threads, self._pool = threads, ThreadPoolExecutor(threads)
+    def __init__(self, threads: int | None) -> None:
+        self._threads = thread_count(threads)
+        self._pools: dict[int, ThreadPoolExecutor] = {}
+
+    @property
+    def _pool(self) -> ThreadPoolExecutor:
+        """This process's own, since threads do not survive a fork."""
+        if os.getpid() not in self._pools:
+            self._pools = {os.getpid(): ThreadPoolExecutor(self._threads)}
+        return self._pools[os.getpid()]
 
     def run(self, stage: Stage, values: Array, start: int, stop: int) -> None:
         """Run a stage for a range of steps, on all threads if that pays."""
@@ -38,25 +41,34 @@ class Workers:
         if shares == 1:
             stage.run(values, start, stop, 0, 1)
             return
-        call = functools.partial(stage.run, values, start, stop)
-        others = [self._pool.submit(call, share, shares) for share in range(1, shares)]
+        limit = one_blas_thread if isinstance(stage, DenseMap) and stop - start > 1 else nullcontext
+
+        def call(share: int) -> None:
+            with limit():
+                stage.run(values, start, stop, share, shares)
+
+        others = [self._pool.submit(call, share) for share in range(1, shares)]
         try:
-            call(0, shares)
+            call(0)
         finally:
             wait(others)
         for other in others:
             other.result()
 
-    def helpers(self, items: list[Any], values: Array) -> tuple[Any, AbstractContextManager[None]]:
-        """A loop's neurons and spinning threads for them, if they are most of the loop's work."""
+    @contextmanager
+    def helping(self, items: list[Any], values: Array) -> Iterator[list[Any]]:
+        """A loop's `items`, with spinning threads for its neurons if they are most of its work."""
         costs = [item.cost if isinstance(item, Stage) else np.inf for item in items]
-        largest = items[int(np.argmax(costs))]
+        largest, shares = items[int(np.argmax(costs))], 1
         if isinstance(largest, Population) and 2 * largest.cost > sum(costs):
             shares = min(self._threads, int(largest.cost / _WORTH_HELPING))
-            if shares > 1:
-                return largest, largest.helped(self._pool, values, shares)
-        return None, nullcontext()
+        if shares > 1:
+            with largest.helped(self._pool, values, shares) as helped:
+                yield [helped if item is largest else item for item in items]
+        else:
+            yield items
 
     def close(self) -> None:
         """End the threads."""
-        self._pool.shutdown()
+        if pool := self._pools.pop(os.getpid(), None):
+            pool.shutdown()

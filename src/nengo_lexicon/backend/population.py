@@ -1,4 +1,4 @@
-"""The fused kernel for LIF neurons: encode, update and decode. `packing` makes its tables."""
+"""The fused kernel for neurons: encode, update and decode. `packing` makes its tables."""
 
 from collections.abc import Iterator
 from concurrent.futures import Executor
@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nengo_lexicon.backend.linear import Array, Stage
+from nengo_lexicon.backend.neurons import Dynamics, advance
 from nengo_lexicon.backend.noise import add_noise
 from nengo_lexicon.simd import (
     LANES,
     aligned,
     fill,
-    if_greater,
     kernel,
     load,
     prefetch,
@@ -60,17 +60,18 @@ class Tables(NamedTuple):
 
 
 class Population(Stage):
-    """LIF neurons of one type. Their sums of spikes, then their taps, are stored from `first`."""
+    """Neurons of one type. Their sums of spikes, then their taps, are stored from `first`.
+
+    `origin` holds the number of the step before the first row, which noise depends on.
+    """
 
     def __init__(
-        self, neurons: Any, dt: float, tables: Tables, state: Array, first: int, origin: Array
+        self, dynamics: Dynamics, tables: Tables, state: Array, first: int, origin: Array
     ) -> None:
-        constants = dt / neurons.tau_rc, neurons.tau_ref / dt, neurons.min_voltage
-        self._arguments = (first, origin, *map(np.float32, constants), state, *tables)
-        self._ends = tables.tiles[:, 4]
+        self._arguments = (first, origin, tuple(dynamics), state, *tables)
+        self._ends = np.concatenate([[0], np.cumsum(tables.tiles[:-1, 0])])
         self._bounds: dict[int, Array] = {}
-        self._flags: Array | None = None
-        self.cost = len(state) * (3e-10 if tables.spreads.any() else 2e-10)
+        self.cost = self._ends[-1] * LANES * (6e-10 if tables.spreads.any() else 4e-10)
 
     def _split(self, shares: int) -> Array:
         """Where each of `shares` runs of tiles, with about as many neurons, starts."""
@@ -80,27 +81,31 @@ class Population(Stage):
         return self._bounds[shares]
 
     def run(self, values: Array, start: int, stop: int, share: int, shares: int) -> None:
-        if self._flags is not None:
-            _lead(values, start, self._flags, self._split(len(self._flags)), self._arguments)
-        else:
-            bounds = self._split(shares)
-            _run_tiles(values, start, stop, bounds[share], bounds[share + 1], self._arguments)
+        bounds = self._split(shares)
+        _run_tiles(values, start, stop, bounds[share], bounds[share + 1], self._arguments)
 
     @contextmanager
-    def helped(self, pool: Executor, values: Array, shares: int) -> Iterator[None]:
-        """Share single steps with threads that spin, since waking one takes as long as a step."""
-        self._flags = flags = np.zeros((shares, LANES), np.int64)  # A cache line or two each.
-        bounds = self._split(shares)
-        helpers = [
-            pool.submit(_help, values, flags[i], bounds[i], bounds[i + 1], self._arguments)
-            for i in range(1, shares)
-        ]
+    def helped(self, pool: Executor, values: Array, shares: int) -> Iterator[Stage]:
+        """A stage that shares single steps with spinning threads. Waking one takes a whole step."""
+        flags = np.zeros((shares, LANES), np.int64)  # A cache line or two each.
+        bounds, helpers = self._split(shares), []
         try:
-            yield
+            for i in range(1, shares):
+                low, high = bounds[i : i + 2]
+                helpers.append(pool.submit(_help, values, flags[i], low, high, self._arguments))
+            yield _Led(flags, bounds, self._arguments)
         finally:
-            self._flags, flags[:, 0] = None, _DISMISSED
+            flags[:, 0] = _DISMISSED
             for helper in helpers:
                 helper.result()
+
+
+class _Led(Stage):
+    def __init__(self, *arguments: Any) -> None:
+        self._arguments = arguments
+
+    def run(self, values: Array, start: int, stop: int, share: int, shares: int) -> None:
+        _lead(values, start, *self._arguments)
 
 
 @kernel
@@ -128,24 +133,9 @@ def _help(values: Array, flag: Array, low: int, high: int, arguments: Any) -> No
 
 
 @kernel
-def _update(state: Array, at: int, current: Any, step: Any, tau_ref: Any, floor: Any) -> Any:
-    """`nengo.LIF.step`, with time counted in steps; `step` is dt / tau_rc. Returns the spikes."""
-    voltage, refractory = load(state, at), load(state, at + LANES) - 1
-    awake = if_greater(refractory, 0, if_greater(refractory, 1, 0, 1 - refractory), 1)
-    z = awake * step
-    rise = z * (1 + z * (-1 / 2 + z * (1 / 6 - z * (1 / 24))))  # 1 - exp(-z)
-    voltage += (current - voltage) * rise
-    y = (voltage - 1) / (current - 1)
-    late = y * (1 + y * (1 / 2 + y * (1 / 3 + y * (1 / 4 + y * (1 / 5)))))  # -log(1 - y)
-    store(state, at + LANES, if_greater(voltage, 1, tau_ref + 1 - late * (1 / step), refractory))
-    store(state, at, if_greater(voltage, 1, 0, if_greater(voltage, floor, voltage, floor)))
-    return if_greater(voltage, 1, 1, 0)
-
-
-@kernel
 def _run_tiles(values: Array, start: int, stop: int, low: int, high: int, arguments: Any) -> None:
-    first, origin, step, tau_ref, floor, state = arguments[:6]
-    tiles, weights, inputs, feeds, feed_weights, taps, spreads, keys = arguments[6:]
+    first, origin, dynamics, state = arguments[:4]
+    tiles, weights, inputs, feeds, feed_weights, taps, spreads, keys = arguments[4:]
     # Holds a tile's currents, then its spikes; the last vector is for gathering.
     work = aligned((MAX_UNIT + 1) * LANES)
     spare, width = MAX_UNIT * LANES, values.shape[1]
@@ -176,10 +166,7 @@ def _run_tiles(values: Array, start: int, stop: int, low: int, high: int, argume
                 work[feeds[k, 0]] += feed_weights[k] * values[t, feeds[k, 1]]
             if tiles[tile, 9]:
                 add_noise(work, size, tile, origin[0] + t, spreads, keys)
-
-            at = tiles[tile, 4]
-            for i in range(0, size, LANES):
-                store(work, i, _update(state, at + 2 * i, load(work, i), step, tau_ref, floor))
+            advance(work, size, state, tiles[tile, 4], dynamics)
 
             for k in range(n_outputs):
                 w += size
