@@ -43,6 +43,12 @@ def test_by_address(client, speeches):
     )
 
 
+def test_a_predictor_is_learned_at_home(client, speeches, caplog):
+    shared, alone = (nl.train(speeches[:300], 64, epochs=1, scheduler=s) for s in (client, None))
+    assert np.array_equal(shared.predictor.memory, alone.predictor.memory)
+    assert caplog.text.count("on this machine") == 1
+
+
 def test_a_worker_dies_mid_run(client, speeches, tmp_path, monkeypatch):
     calls = str(tmp_path / "calls")
 

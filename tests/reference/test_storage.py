@@ -1,6 +1,7 @@
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -30,7 +31,52 @@ def test_every_released_format_opens(root):
         lex = nl.Lexicon.load(root / "tests" / "fixtures" / f"format-{version}.lexicon")
         assert lex.words == ("hay", "make", "shines", "sun", "the", "while")
         assert lex.resonate("make _ while the sun shines")[0] == ("hay", pytest.approx(1, abs=1e-5))
-        assert nl.update(lex, ["make hay"]).counts.tolist() == [3, 3, 2, 2, 2, 2]
+        assert lex.complete("make _ while")[0].word == lex.words[lex.counts.argmax()] == "hay"
+        assert lex.surprisal("make hay")[1] < lex.surprisal("make sun")[1]
+        assert lex.neighbors("hay", "meaning")
+        if version == 1:
+            assert nl.update(lex, ["make hay"]).counts.tolist() == [3, 3, 2, 2, 2, 2]
+        else:
+            assert (lex.predictor.memory.shape, len(lex.contents.meaning)) == ((6, 64), 6)
+
+
+@pytest.mark.parametrize(
+    ("epochs", "large", "choice", "is_stored"),
+    [(0, 0, None, 0), (0, 0, True, 1), (0, 1, None, 1), (1, 0, None, 1), (1, 0, False, 0)],
+)
+def test_a_stored_meaning_space_is_the_derived_one(
+    epochs, large, choice, is_stored, harbour, tmp_path, monkeypatch
+):
+    lex = nl.train(harbour, 64, min_count=1, epochs=epochs)
+    with monkeypatch.context() as patch:
+        if large:
+            patch.setattr("nengo_lexicon.lexicon._WORTH_STORING", lex.contents.n_tokens)
+        lex.save(tmp_path / "a", store_meaning=choice)
+    again, derived = nl.Lexicon.load(tmp_path / "a"), lex.memory("meaning")
+    assert (again.contents.meaning is not None) == is_stored
+    if is_stored:
+        monkeypatch.delattr("nengo_lexicon.reference.meaning.derive")
+        again.save(tmp_path / "b")
+        assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+    assert np.array_equal(again.memory("meaning"), derived)
+    assert np.array_equal(again.surprisal("the grey cat"), lex.surprisal("the grey cat"))
+
+
+def test_an_update_drops_the_stored_meaning_space(lexicon, tmp_path):
+    lexicon.save(tmp_path / "a", store_meaning=True)
+    old, text = nl.Lexicon.load(tmp_path / "a"), ["the cat signs treaties"] * 3
+    expected = nl.update(lexicon, text).memory("meaning")
+    assert np.array_equal(nl.update(old, text).memory("meaning"), expected)
+
+
+def test_a_meaning_space_stands_without_the_sums(lexicon, tmp_path):
+    alone = replace(lexicon.contents, sums=None, meaning=lexicon.memory("meaning"))
+    nl.Lexicon(alone).save(tmp_path / "a", store_meaning=False)
+    lex = nl.Lexicon.load(tmp_path / "a")
+    assert lex.neighbors("cat", "meaning") == lexicon.neighbors("cat", "meaning")
+    for refused in lex.resonate, lex.complete, lex.surprisal, lambda text: nl.update(lex, [text]):
+        with pytest.raises(nl.LexiconError, match="only a meaning space"):
+            refused("grey _")
 
 
 def test_damage_is_refused_by_name(saved, tmp_path):

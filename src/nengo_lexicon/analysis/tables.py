@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,18 +18,28 @@ def _as_text(value: Any) -> Any:
     return f"'{value}" if is_formula else value
 
 
-def write_csv(path: Path, rows: Iterable[Mapping[str, Any]], force: bool | None = None) -> None:
-    """Write dictionaries as a table, with a column for each key."""
-    rows = list(rows)
-    names = list({key: 0 for row in rows for key in row})
+def write_csv(
+    path: Path,
+    rows: Iterable[Mapping[str, Any]],
+    force: bool | None = None,
+    columns: Sequence[str] = (),
+) -> None:
+    """Write dictionaries as a table, with a column for each key.
+
+    Given `columns`, rows are written as they come, and only a table with just those is replaced.
+    """
+    rows = rows if columns else list(rows)
+    names = list(columns or {key: 0 for row in rows for key in row})
 
     def is_earlier(file: Path) -> bool:
         """Whether it starts as this table will, or has its numbers beside it as `write_json`'s."""
         head, twin = first_bytes(file).decode(errors="replace"), file.with_suffix(".json")
         if not head.startswith("\ufeff"):
             return False
-        first = next(csv.reader([head[1:].split("\r")[0].split("\n")[0]]))[:1]
-        return first in ([], names[:1]) or (twin.is_file() and _is_our_json(twin))
+        headings = next(csv.reader([head[1:].split("\r")[0].split("\n")[0]]))
+        if columns:
+            return headings == names
+        return headings[:1] in ([], names[:1]) or (twin.is_file() and _is_our_json(twin))
 
     with (
         replacing(path, Kind("an earlier table of these results", is_earlier), force) as scratch,

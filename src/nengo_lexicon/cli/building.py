@@ -20,6 +20,11 @@ _training = shared.together(
     click.option("--max-words", type=int, help="Keep only the most frequent words."),
     shared.reading,
     shared.force,
+    click.option(
+        "--store-meaning/--no-store-meaning",
+        default=None,
+        help="Save the meaning space; by default, with a predictor or from 4M words of text.",
+    ),
     click.option("--threads", type=int, help="All cores by default."),
     click.option("--scheduler", metavar="ADDRESS", help="Train on this Dask cluster."),
 )
@@ -40,8 +45,8 @@ def _is_piped() -> bool:
     return hasattr(stream, "peek") and not stream.isatty() and bool(stream.peek(1))
 
 
-def _save(lexicon: "nl.Lexicon", output: str, force: bool) -> None:
-    lexicon.save(output, force=force)
+def _save(lexicon: "nl.Lexicon", output: str, force: bool, store_meaning: bool | None) -> None:
+    lexicon.save(output, force=force, store_meaning=store_meaning)
     click.echo(f"{output}: {repr(lexicon).strip('<>')}")
 
 
@@ -54,6 +59,7 @@ def _save(lexicon: "nl.Lexicon", output: str, force: bool) -> None:
 @click.option("--stop-words", metavar="FILE|none", help="English function words by default.")
 @click.option("--order-encoding", type=click.Choice(ENCODINGS), default="position")
 @click.option("--seed", default=0)
+@click.option("--epochs", default=0, help="Passes that learn a predictor; try 3.")
 @_training
 def train(
     inputs: tuple[str, ...],
@@ -61,13 +67,14 @@ def train(
     stop_words: str | None,
     reading: dict[str, Any],
     force: bool,
+    store_meaning: bool | None,
     **options: Any,
 ) -> None:
     """Train a lexicon on files, folders or standard input (or the default corpus)."""
     shared.check_output(output, [*inputs, *filter(None, [stop_words])], LEXICON, force)
     stops = {None: ENGLISH, "none": None}.get(stop_words, stop_words)
     corpus = corpus_of(inputs, reading, ENCODINGS[options["order_encoding"]].reads_trees)
-    _save(nl.train(corpus, stop_words=stops, **options), output, force)
+    _save(nl.train(corpus, stop_words=stops, **options), output, force, store_meaning)
 
 
 @shared.commands.command()
@@ -81,6 +88,7 @@ def update(
     output: str | None,
     reading: dict[str, Any],
     force: bool,
+    store_meaning: bool | None,
     **options: Any,
 ) -> None:
     """Add new text, and its new words, to a lexicon."""
@@ -88,7 +96,7 @@ def update(
     with locked(output):  # Another update waits, and then adds to this one's result.
         lexicon = nl.Lexicon.load(path)
         shared.check_output(output, inputs, LEXICON, force)
-        _save(nl.update(lexicon, corpus, **options), output, force)
+        _save(nl.update(lexicon, corpus, **options), output, force, store_meaning)
 
 
 @shared.commands.command()

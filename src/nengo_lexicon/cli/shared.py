@@ -97,7 +97,7 @@ def brain_for(
     return nl.SpikingLexicon(lexicon, seed, backend, **settings)
 
 
-def check_output(output: str, inputs: Iterable[str], kind: Kind, force: bool) -> None:
+def check_output(output: str, inputs: Iterable[str], kind: Kind | None, force: bool) -> None:
     """Refuse, before any work, an output that may not be written or that is one of the inputs."""
     if real_path(output) in map(real_path, inputs):
         raise StorageError(f"{output} is an input too; choose another output")

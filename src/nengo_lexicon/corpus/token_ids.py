@@ -10,14 +10,13 @@ import numpy as np
 
 from nengo_lexicon.algebra import Array
 from nengo_lexicon.corpus.interning import Interner
+from nengo_lexicon.corpus.marks import END as END
+from nengo_lexicon.corpus.marks import UNKNOWN as UNKNOWN
 from nengo_lexicon.corpus.sentences import split_lines
 from nengo_lexicon.corpus.tokens import TOKENIZER_VERSION, fold
 from nengo_lexicon.corpus.tree import Tree
 from nengo_lexicon.errors import InputError
 from nengo_lexicon.system import progress
-
-UNKNOWN = -1  #: A word with no row. It keeps its place and adds nothing.
-END = -2  #: Closes each sentence.
 
 _BATCH = 1 << 18  # Tokens; a batch ends at the first sentence end past this.
 _WORTH_INTERNING = 10_000  # Characters; shorter texts are quicker to split in Python.

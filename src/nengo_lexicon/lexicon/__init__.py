@@ -1,5 +1,6 @@
 """The Lexicon that users hold: the reference's queries, with files and nengo_spa added."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -11,6 +12,9 @@ from nengo_lexicon.system import PathLike
 
 if TYPE_CHECKING:
     from nengo_lexicon.lexicon.vocabulary import WordVocabulary
+
+#: Tokens. From here the meaning space takes two seconds to derive, and training takes longer.
+_WORTH_STORING = 4_000_000
 
 
 class Lexicon(BaseLexicon):
@@ -35,12 +39,21 @@ class Lexicon(BaseLexicon):
         """
         return cls(*storage.load(path, order_encoding))
 
-    def save(self, path: PathLike, *, force: bool = False) -> None:
+    def save(
+        self, path: PathLike, *, force: bool = False, store_meaning: bool | None = None
+    ) -> None:
         """Write one file. An existing file is replaced only once the new one is whole.
 
         Without `force`, it must be a lexicon; and if this one was loaded from it, unchanged since.
+        `store_meaning` derives the meaning space now, to spare each later use. By default that is
+        done for a lexicon with a predictor, from 4M tokens or more, or that was loaded with one.
         """
-        storage.save(self.contents, path, self.files, force)
+        contents = self.contents
+        if store_meaning is None:
+            is_large = contents.n_tokens >= _WORTH_STORING
+            store_meaning = is_large or bool(self.predictor) or contents.meaning is not None
+        meaning = self.memory("meaning") if store_meaning or not contents.sums else None
+        storage.save(replace(contents, meaning=meaning), path, self.files, force)
 
     def to_vocabulary(self, words: Words, space: str = "environment") -> "WordVocabulary":
         """A ``nengo_spa.Vocabulary`` of the words' unit vectors, with a way back from keys."""

@@ -16,11 +16,12 @@ from nengo_lexicon.outputs import Kind, first_bytes, real_path, refusal, replaci
 from nengo_lexicon.reference.contents import Contents, Sums
 from nengo_lexicon.reference.encodings import Encoding
 from nengo_lexicon.reference.meaning import PairCounts
+from nengo_lexicon.reference.predictor import Predictor
 from nengo_lexicon.reference.rivals import ENCODINGS, encoding_class
 from nengo_lexicon.reference.settings import Settings
 from nengo_lexicon.system import PathLike, require_memory
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _KEY = "nengo-lexicon"
 _STAMP = re.compile(rb'"__metadata__":\{"nengo-lexicon":".*?checksum\W+(\w+)')
 
@@ -109,15 +110,20 @@ def load(path: PathLike, own: type[Encoding] | None) -> tuple[Contents, dict[Pat
             f"{path} was made with the {name!r} encoding: open it in Python with that class, "
             "as Lexicon.load(path, order_encoding=...)"
         )
+    sums = None
+    if "order" in arrays:
+        sums = Sums(arrays["context"], arrays["order"], PairCounts(**group("pairs.")))
     contents = Contents(
         tuple(description["words"]),
         arrays["counts"],
         arrays["environment"],
         arrays["columns"],
         kind(settings, tuple(description["roles"]), group("encoding.")),
-        Sums(arrays["context"], arrays["order"], PairCounts(**group("pairs."))),
+        sums,
         description["tokens"],
         description["sentences"],
         description["tokenizer_version"],
+        Predictor(**group("predictor.")) if settings.epochs else None,
+        arrays.get("meaning"),
     )
     return contents, {real_path(path): checksum}

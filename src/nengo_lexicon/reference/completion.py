@@ -1,4 +1,4 @@
-"""The best completion we can give with operations that neurons can do.
+"""Completion from the paper's memories, for a lexicon that has no predictor.
 
 A word's score is a prior for its frequency plus three dot products, each between a
 stored vector of the word and a weighted sum over the words around the blank:
@@ -10,7 +10,8 @@ stored vector of the word and a weighted sum over the words around the blank:
 The weights were fitted by maximum likelihood to held-out encyclopaedia, textbook and story text.
 """
 
-from collections.abc import Mapping
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,8 +69,8 @@ class _Flattened:
     def __getitem__(self, rows: int | slice) -> Array:
         return self._flatten(self._memory[rows]) * self._scale[rows, None]
 
-    def __matmul__(self, probe: Array) -> Array:
-        return self._memory @ self._flatten(probe) * self._scale
+    def __matmul__(self, probes: Array) -> Array:
+        return ((self._memory @ self._flatten(probes.T).T).T * self._scale).T
 
 
 class Completer:
@@ -81,7 +82,7 @@ class Completer:
     """
 
     def __init__(self, contents: Contents) -> None:
-        self._contents, sums = contents, contents.sums
+        self._contents, sums = contents, contents.require_sums()
         self._is_content = contents.encoding.settings.is_content(contents.words)
         self._order = _Flattened(sums.order)
         self._keys: list[Any] = [self._order, contents.environment, _Flattened(sums.context)]
@@ -116,13 +117,28 @@ class Completer:
             inputs[name] = vector * nearness * np.exp(w.cue[0] * f + w.cue[1] * f**2)
         return inputs
 
-    def scores(self, cues: Mapping[Role, int]) -> Array:
-        """Every word's score, given the rows of the words around the blank."""
-        inputs = [self.inputs(offset, row) for offset, row in cues.items()]
-        probes = (
-            sum(algebra.bind(cue["position"], cue["resonance"]) for cue in inputs),
-            sum(algebra.unbind(cue["decoding"], cue["opposite"]) for cue in inputs),
-            sum(cue["topic"] for cue in inputs),
-        )
-        parts = zip(self._keys, self._gains, np.array(probes, np.float32), strict=True)
-        return self.prior + sum(gain * (keys @ probe) for keys, gain, probe in parts)
+    def probe(self, cues: Mapping[Role, int]) -> Array:
+        """The three pathways' probes (3, D), given the rows of the words around the blank."""
+        probes = np.zeros((len(_PATHWAYS), self._contents.environment.shape[1]))
+        for cue in itertools.starmap(self.inputs, cues.items()):
+            probes[0] += algebra.bind(cue["position"], cue["resonance"])
+            probes[1] += algebra.unbind(cue["decoding"], cue["opposite"])
+            probes[2] += cue["topic"]
+        return probes.astype(np.float32)
+
+    def expectations(self, rows: Sequence[int]) -> Iterator[Array]:
+        """The probes that await each word of a sentence, from the window before it."""
+        encoding = self._contents.encoding
+        encoding.position(-1)  # An encoding that has none is refused, however short the sentence.
+        for place in range(len(rows)):
+            before = range(max(0, place - encoding.settings.window), place)
+            yield self.probe({i - place: rows[i] for i in before if rows[i] >= 0})
+
+    def scores(self, probes: Array) -> Array:
+        """Every word's score: (3, D) -> (words,), or (n, 3, D) -> (n, words)."""
+        parts = zip(self._keys, self._gains, np.moveaxis(probes, -2, 0), strict=True)
+        return self.prior + sum(gain * (keys @ probe.T).T for keys, gain, probe in parts)
+
+    def log_odds(self, probes: Array) -> Array:
+        """`scores` in nats."""
+        return _LOG_ODDS * self.scores(probes)

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from nengo_lexicon.algebra import Array
+from nengo_lexicon.errors import QueryError
 from nengo_lexicon.reference.encodings import Encoding
 from nengo_lexicon.reference.meaning import PairCounts
+from nengo_lexicon.reference.predictor import Predictor
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +46,13 @@ class Contents:
     environment : (words, D) float32
     columns : (words,) int32
         The column of the pair counts in which each word is counted, or -1.
+    sums : Sums or None
+        None in a lexicon that was not learned from text, and holds only `meaning`.
     tokenizer_version : int
         The rules by which the words were spelled, and by which queries and new text must be.
+    predictor : Predictor or None
+    meaning : (words, any width) float32 or None
+        The meaning space, if it is stored. Otherwise it is derived on first use.
     """
 
     words: tuple[str, ...]
@@ -53,19 +60,33 @@ class Contents:
     environment: Array
     columns: Array
     encoding: Encoding
-    sums: Sums
+    sums: Sums | None
     n_tokens: int
     n_sentences: int
     tokenizer_version: int
+    predictor: Predictor | None = None
+    meaning: Array | None = None
+
+    def require_sums(self) -> Sums:
+        """The sums, or an error that says why there are none."""
+        if self.sums is None:
+            raise QueryError(
+                "this lexicon holds only a meaning space, with no context or order memories: "
+                "train one on text"
+            )
+        return self.sums
 
     def arrays(self) -> dict[str, Array]:
         """Every array, by its name in a saved file."""
-        return {
+        arrays = {
             "counts": self.counts,
             "environment": self.environment,
             "columns": self.columns,
-            "context": self.sums.context,
-            "order": self.sums.order,
-            **{f"pairs.{name}": array for name, array in self.sums.pairs._asdict().items()},
             **{f"encoding.{name}": array for name, array in self.encoding.arrays.items()},
         }
+        if self.sums:
+            arrays |= {"context": self.sums.context, "order": self.sums.order}
+            arrays |= {f"pairs.{name}": array for name, array in self.sums.pairs._asdict().items()}
+        if self.predictor:
+            arrays |= {f"predictor.{name}": array for name, array in vars(self.predictor).items()}
+        return arrays if self.meaning is None else arrays | {"meaning": self.meaning}

@@ -16,6 +16,7 @@ from nengo_lexicon.reference.contents import Contents
 from nengo_lexicon.reference.encodings import Role
 from nengo_lexicon.reference.phrases import Phrase, words_around_blank
 from nengo_lexicon.reference.ranking import Matches, rank
+from nengo_lexicon.reference.surprisal import surprisal
 
 SUMS = ("context", "order", "combined")
 SPACES = (*SUMS, "meaning")
@@ -37,6 +38,8 @@ class BaseLexicon:
     environment : (words, D) float32
     settings : Settings
     encoding : Encoding
+    predictor : Predictor or None
+        What `epochs` of training learned.
     contents : Contents
         All that is saved.
     """
@@ -45,9 +48,9 @@ class BaseLexicon:
         self.contents = contents
         self.words, self.counts = contents.words, contents.counts
         self.environment, self.encoding = contents.environment, contents.encoding
-        self.settings = contents.encoding.settings
+        self.settings, self.predictor = contents.encoding.settings, contents.predictor
         self._rows = {word: row for row, word in enumerate(self.words)}
-        self._spaces = {"context": contents.sums.context, "order": contents.sums.order}
+        self._spaces = {} if contents.meaning is None else {"meaning": contents.meaning}
         self._lengths: dict[str, Array] = {}
         for array in contents.arrays().values():
             array.setflags(write=False)
@@ -96,11 +99,12 @@ class BaseLexicon:
         """The memory vectors (words, D) of a space. The width of "meaning" is its own."""
         check_choice("space", space, SPACES)
         if space not in self._spaces:
-            sums = self.contents.sums
-            if space == "combined":
-                vectors = sums.context + sums.order
+            sums = self.contents.require_sums()
+            if space == "meaning":
+                parts = sums.pairs, sums.context, sums.order
+                vectors = meaning.derive(*parts, self.counts, self.predictor)
             else:
-                vectors = meaning.derive(sums.pairs, sums.context, sums.order, self.counts)
+                vectors = sums.context + sums.order if space == "combined" else getattr(sums, space)
             vectors.setflags(write=False)
             self._spaces[space] = vectors
         return self._spaces[space]
@@ -171,13 +175,31 @@ class BaseLexicon:
 
     @cached_property
     def completer(self) -> completion.Completer:
-        """The weights behind `complete`."""
+        """The weights behind `complete` and `surprisal` in a lexicon that has no predictor."""
+        if self.predictor:
+            raise QueryError("this lexicon completes with its predictor, and has no completer")
         return completion.Completer(self.contents)
 
     def complete(self, phrase: Phrase, top: int = 5, exclude: Words = ()) -> Matches:
         """The likeliest words for the blank in `phrase`, leaving out those in `exclude`."""
-        scores = self.completer.scores(self.cues(phrase))
-        return rank(self.words, scores, top, without=self.rows(exclude))
+        cues, model = self.cues(phrase), self.predictor or self.completer
+        return rank(self.words, model.scores(model.probe(cues)), top, without=self.rows(exclude))
+
+    def surprisal(self, sentence: Phrase) -> Array:
+        """The bits (tokens,) of each word of one sentence, given the words before it.
+
+        A text is split by `tokenize`. A word that has no row keeps its place, and gets NaN.
+        """
+        self.encoding.require_word_order()
+        if not isinstance(sentence, Iterable) or isinstance(sentence, bytes):
+            raise QueryError(f"a sentence is a text or a list of words, not {sentence!r}")
+        words = self.tokenize(sentence) if isinstance(sentence, str) else list(sentence)
+        if not all(isinstance(word, str | None) for word in words):
+            raise QueryError("surprisal takes one sentence: a text, or a list of words")
+        rows = [-1 if word is None or (row := self.find(word)) is None else row for word in words]
+        log_odds = self.predictor.scores if self.predictor else self.completer.log_odds
+        probes = (self.predictor or self.completer).expectations(rows)
+        return surprisal(np.array(rows, int), probes, log_odds)
 
     def describe(self) -> dict[str, Any]:
         """The lexicon's size and settings, as plain values."""
@@ -197,7 +219,8 @@ class BaseLexicon:
     def __repr__(self) -> str:
         return (
             f"<Lexicon of {len(self):,} words from {self.contents.n_tokens:,} tokens, "
-            f"D = {self.dimensions}, {self.settings.order_encoding} encoding>"
+            f"D = {self.dimensions}, {self.settings.order_encoding} encoding"
+            f"{', with a predictor' if self.predictor else ''}>"
         )
 
     def _repr_html_(self) -> str:

@@ -2,7 +2,8 @@
 
 It joins three views of a word, each centred, reduced to its main directions
 and whitened: the pointwise mutual information of nearby words, the context
-memory, and the order memory. The settings were chosen on half of the MEN ratings.
+memory, and the order memory. A predictor's vectors are a fourth. The settings
+were chosen on half of the MEN ratings.
 """
 
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nengo_lexicon.algebra import Array, length, normalize
+from nengo_lexicon.reference.predictor import Predictor
 
 #: Content words up to this many places apart count as a pair; nearer ones count more.
 SPAN = 15
@@ -22,6 +24,8 @@ _SMOOTHING = 0.75
 _FITTED_WORDS = 8000
 #: Directions kept, and weight, of the pair, context and order views.
 _VIEWS = ((200, 1.0), (300, 0.8), (250, 1.1))
+#: The same for a predictor's word and memory vectors. More directions add noise.
+_LEARNED_VIEW = (150, 1.0)
 #: A word seen this often gets half the order view's weight; a rare word's order is mostly chance.
 _ORDER_EVIDENCE = 100
 #: Whitening as many directions as there are words would make all words orthogonal.
@@ -64,8 +68,10 @@ def assign_columns(columns: Array, is_content: Array) -> None:
     columns[new] = (np.count_nonzero(columns >= 0) + np.arange(new.sum())) % COLUMNS
 
 
-def derive(pairs: PairCounts, context: Array, order: Array, counts: Array) -> Array:
-    """The meaning vectors (words, at most 750), at unit length or empty."""
+def derive(
+    pairs: PairCounts, context: Array, order: Array, counts: Array, predictor: Predictor | None
+) -> Array:
+    """The meaning vectors (words, at most 900), at unit length or empty."""
     # Each view is a table, and the factor that scales each of its rows: zero if it is empty.
     information = _mutual_information(pairs)
     tables = [(information, np.sign(information.sum(axis=1)))]
@@ -77,6 +83,10 @@ def derive(pairs: PairCounts, context: Array, order: Array, counts: Array) -> Ar
         for table, (directions, weight) in zip(tables, _VIEWS, strict=True)
     ]
     views[-1] *= (counts / (counts + _ORDER_EVIDENCE))[:, None]
+    if predictor:
+        learned = np.hstack([normalize(predictor.words), normalize(predictor.memory)])
+        directions, weight = _LEARNED_VIEW
+        views.append(weight * _whiten(learned, np.ones(len(learned), np.float32), directions))
     return normalize(np.hstack(views))
 
 

@@ -10,6 +10,7 @@ from nengo_lexicon.errors import check_integer
 
 MAX_DIMENSIONS = 32768
 MAX_WINDOW = 50
+MAX_EPOCHS = 1000
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Settings:
     stop_words: frozenset[str] = field(kw_only=True, repr=False)
     order_encoding: str = "position"
     seed: int = 0
+    epochs: int = 0
 
     def __post_init__(self) -> None:
         ranges: dict[str, tuple[int, int | None]] = {
@@ -30,6 +32,7 @@ class Settings:
             "window": (1, MAX_WINDOW),
             "min_count": (1, None),
             "seed": (0, None),
+            "epochs": (0, MAX_EPOCHS),
         }
         if self.max_words is not None:
             ranges["max_words"] = (1, None)

@@ -30,6 +30,9 @@ log = logging.getLogger(__name__)
 #: Batches in a shard (2M tokens): enough work to pay for sending its sums back from a cluster.
 SHARD_BATCHES = 8
 
+#: For each word at the greatest width: two vectors, and their copies while changing basis.
+_PREDICTOR_BYTES = 12_000
+
 #: Adds a corpus to the sums so far, if any: on threads, on a cluster, or in neurons.
 Learner = Callable[[FastEncoder, Iterator[Batch], Sums | None], Sums]
 
@@ -44,6 +47,7 @@ def train(
     order_encoding: str | type[Encoding] = "position",
     seed: int = 0,
     *,
+    epochs: int = 0,
     threads: int | None = None,
     scheduler: Any = None,
 ) -> Lexicon:
@@ -67,13 +71,17 @@ def train(
         or (the default for a corpus of trees) one vector for each grammatical relation.
     seed
         With a word, decides its environmental vector.
+    epochs
+        Further passes, in which a predictor learns from its errors. 3 suits a few million words.
     threads
         All cores by default. The result does not depend on it.
     scheduler
         A Dask scheduler's address, or a client, whose workers then do the sums.
+        A predictor is learned on this machine.
     """
     stops = stop_list(stop_words)
-    settings = Settings(dimensions, window, min_count, max_words, stop_words=stops, seed=seed)
+    sizes = dimensions, window, min_count, max_words
+    settings = Settings(*sizes, stop_words=stops, seed=seed, epochs=epochs)
     return _train(corpus, encoding_class(order_encoding).create(settings), threads, scheduler)
 
 
@@ -89,6 +97,7 @@ def update(
 
     Old words keep their rows. A new word needs `min_count` occurrences in
     `corpus` and room under `max_words` (by default, the lexicon's own limit).
+    A lexicon with a predictor is refused.
     """
     limit = lexicon.settings.max_words if max_words is None else max_words
     encoding = replace(lexicon.encoding, settings=replace(lexicon.settings, max_words=limit))
@@ -110,12 +119,25 @@ def _train(
         return sums + start if start else sums
 
     with cluster.connect(scheduler) as client:
-        return learn(corpus, encoding, add, old)
+        if client is not None and encoding.settings.epochs and not old:
+            log.warning("the cluster does the sums, but the predictor is learned on this machine")
+        return learn(corpus, encoding, add, old, count)
 
 
-def learn(corpus: Any, encoding: Encoding, learner: Learner, old: Lexicon | None = None) -> Lexicon:
-    """Give `learner` the corpus as token ids, and make a lexicon of its sums and `old`'s."""
-    settings = encoding.settings
+def learn(
+    corpus: Any, encoding: Encoding, learner: Learner, old: Lexicon | None = None, threads: int = 1
+) -> Lexicon:
+    """Give `learner` the corpus as token ids, and make a lexicon of its sums and `old`'s.
+
+    The settings' epochs, if any, are run here on `threads`.
+    """
+    settings, predictor = encoding.settings, None
+    if old and old.predictor:
+        raise InputError(
+            "text cannot be added to a lexicon with a predictor, which would forget the old "
+            "text: train again on both"
+        )
+    old_sums = old.contents.require_sums() if old else None
     version = old.contents.tokenizer_version if old else TOKENIZER_VERSION
     with TokenSpool(pieces_of(corpus, version, encoding.reads_trees), version) as spool:
         if not spool.n_tokens:
@@ -126,6 +148,7 @@ def learn(corpus: Any, encoding: Encoding, learner: Learner, old: Lexicon | None
         words = tuple(sorted(counts, key=lambda word: (-counts[word], word)))
         # Six tables of vectors are alive at once (twice that in an update), and the pair counts.
         per_word = 4 * (6 * settings.dimensions + min(len(words), meaning.COLUMNS))
+        per_word += _PREDICTOR_BYTES if settings.epochs else 0
         require_memory(
             len(words) * per_word * (2 if old else 1),
             f"training {len(words):,} words at D = {settings.dimensions:,}",
@@ -135,19 +158,23 @@ def learn(corpus: Any, encoding: Encoding, learner: Learner, old: Lexicon | None
         encoding = encoding.with_relations(spool.relations)
         environment, is_content = encoding.environment(words), settings.is_content(words)
         columns, start = np.full(len(words), -1, np.int32), None
-        if old:
+        if old and old_sums:
             places = {word: row for row, word in enumerate(words)}
             rows = np.array([places[word] for word in old.words])
             environment[rows], columns[rows] = old.environment, old.contents.columns
-            start = old.contents.sums.spread(rows, len(words))
+            start = old_sums.spread(rows, len(words))
         meaning.assign_columns(columns, is_content)
         encoder = FastEncoder(encoding, environment, is_content, columns, spool.relations)
         sums = learner(encoder, spool.batches(words), start)
+        totals = np.array([counts[word] for word in words], np.int64)
+        if settings.epochs:
+            from nengo_lexicon.training.epochs import learn_predictor
+
+            predictor = learn_predictor(spool.batches(words), totals, settings, threads)
     n_tokens = spool.n_tokens + (old.contents.n_tokens if old else 0)
     n_sentences = spool.n_sentences + (old.contents.n_sentences if old else 0)
-    totals = np.array([counts[word] for word in words], np.int64)
-    parts = words, totals, environment, columns, encoding, sums
-    return Lexicon(Contents(*parts, n_tokens, n_sentences, version), old.files if old else None)
+    parts = words, totals, environment, columns, encoding, sums, n_tokens, n_sentences, version
+    return Lexicon(Contents(*parts, predictor), old.files if old else None)
 
 
 def _count_words(spool: TokenSpool, settings: Settings, old: Lexicon | None) -> Counter[str]:
@@ -176,6 +203,8 @@ def _check_sentences(spool: TokenSpool, encoding: Encoding) -> None:
         raise InputError('trees hold no word order; train them with order_encoding="relation"')
     if encoding.reads_trees and (spool.n_trees < spool.n_sentences or not spool.relations):
         raise InputError(f"the {encoding.name()} encoding needs dependency trees, as in CoNLL-U")
+    if encoding.settings.epochs and (encoding.reads_trees or not encoding.has_word_order):
+        raise InputError(f"the {encoding.name()} encoding holds no word order to learn in epochs")
     log.info("the first sentence was read as: %r", textwrap.shorten(spool.first, 200))
     if spool.n_sentences >= spool.n_tokens:
         log.warning("each sentence has one word, so no word has a context or an order")
