@@ -31,3 +31,13 @@ def test_fourier_basis_is_orthonormal(size):
 
 def test_zero_stays_zero():
     assert algebra.normalize(np.array([[0.0, 0.0], [3.0, 4.0]])).tolist() == [[0, 0], [0.6, 0.8]]
+
+
+def test_cosine_ignores_both_lengths():
+    assert algebra.cosine(np.array([2.0, 0.0]), np.array([3.0, 4.0])) == pytest.approx(0.6)
+
+
+def test_the_layout_of_the_fourier_basis():
+    angles = 2 * np.pi * np.arange(8) / 8
+    wave = np.cos(angles) - 3 * np.sin(2 * angles)  # Each term has a length of 2.
+    assert algebra.to_fourier(wave) == pytest.approx([0, 2, 0, 0, 0, 0, 6, 0])

@@ -6,6 +6,7 @@ import nengo
 import nengo_spa as spa
 import numpy as np
 import pytest
+from nengo.builder.operator import SimPyFunc
 from nengo.exceptions import SimulationError, SimulatorClosed
 from scipy import sparse
 
@@ -143,3 +144,42 @@ def test_what_is_unsupported_raises():
         for _ in range(20):
             sim.step()
         assert len(sim.data[probe]) == 20
+
+
+def test_nodes_run_in_the_order_that_the_optimiser_leaves(run, monkeypatch):
+    """The real one's order varies from run to run, so a stand-in turns two Nodes round."""
+
+    def turn_round(model, graph):
+        first, second = (op for op in graph if isinstance(op, SimPyFunc))
+        graph[second].add(first)
+
+    monkeypatch.setattr(nengo.builder.optimizer, "optimize", turn_round)
+    calls = []
+    with nengo.Network() as model:
+        for name in "ab":
+            nengo.Node(lambda t, name=name: calls.append(name), size_out=0)
+    for optimize in False, True:
+        run(nl.Simulator, model, 1, optimize=optimize)
+    assert calls == ["a", "b", "b", "a"]
+
+
+def test_ensembles_that_differ_only_in_amplitude(assert_like_nengo):
+    with nengo.Network(seed=0) as model:
+        for amplitude in 1, 0.25:
+            nengo.Probe(nengo.Ensemble(30, 1, neuron_type=nengo.LIF(amplitude=amplitude)).neurons)
+    assert_like_nengo(model)
+
+
+def test_reset_undoes_learning():
+    with nengo.Network(seed=0) as model:
+        ensemble, output = nengo.Ensemble(40, 1), nengo.Node(size_in=1)
+        learned = nengo.Connection(ensemble, output, learning_rule_type=nengo.PES())
+        nengo.Connection(nengo.Node(1), learned.learning_rule)
+        probe = nengo.Probe(output, synapse=nengo.Alpha(0.01))
+    with nl.Simulator(model, progress_bar=False) as sim:
+        sim.run(0.2)
+        first = sim.data[probe]
+        sim.reset()
+        sim.run(0.2)
+    assert first[-1] < -0.1
+    assert np.array_equal(sim.data[probe], first)
