@@ -29,7 +29,7 @@ def build(lexicon, rules):
         motor = spa.State(actions)
         with spa.ActionSelection():
             for _, answer, action in rules:
-                spa.ifmax(2 * spa.dot(decoding, words[words.key(answer)]), actions[action] >> motor)
+                spa.ifmax(spa.dot(decoding, words[words.key(answer)]), actions[action] >> motor)
             spa.ifmax(0.5, spa.semantic_pointer.Zero(32) >> motor)
         probe = nengo.Probe(motor.output, synapse=0.03)
 

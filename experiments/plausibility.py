@@ -1,9 +1,8 @@
-"""The neural cost of a query under the three order encodings.
+"""What a neuroscientist would ask of the models: rates, irregularity, synapses and latency.
 
-Position encoding is simulated. So is permutation decoding, with the permutation
-of one position as fixed wiring. The other rows are counted from the same
-building blocks. Synapses are neuron to neuron, as if each factored weight
-matrix were multiplied out.
+Every neuron is recorded. Synapses are neuron to neuron, as if each factored weight
+matrix were multiplied out. For comparison, permutation decoding is built too, with
+the permutation of one position as fixed wiring.
 """
 
 import nengo
@@ -13,148 +12,132 @@ from scipy import sparse
 import nengo_lexicon as nl
 from nengo_lexicon.algebra import normalize
 from nengo_lexicon.analysis import plots
-from nengo_lexicon.analysis.interventions import count_spikes
-from nengo_lexicon.analysis.queries import random_decodings, random_resonances
+from nengo_lexicon.analysis.accuracy import Questions
+from nengo_lexicon.analysis.anatomy import count_synapses, irregularity
 from nengo_lexicon.harness.experiment import Experiment
+from nengo_lexicon.models import STAGES, Model
 from nengo_lexicon.models.session import Session
-from nengo_lexicon.networks import Cleanup, VectorState
-from nengo_lexicon.networks.bank import SYNAPSE, transform
+from nengo_lexicon.models.settings import NAMED
+from nengo_lexicon.networks.bank import transform
 
-counters = []
-
-
-def add_counter(model):
-    counters.append(count_spikes(model))
+FAST_HZ, MANY_SYNAPSES = 100, 10_000
+#: Irregularity is measured on about this many of a stage's neurons that fired.
+TRAINS = 3000
 
 
-def observed(trace, session):
-    """Spikes in the query, and the time from which the final answer leads over every 20 ms."""
-    best, latency = trace.scores().argmax(), trace.t[-1]
-    while latency > 0.01 and trace.scores(latency - 0.005, 0.02).argmax() == best:
-        latency -= 0.005
-    return session.simulator.data[counters[-1]].sum(), 1000 * latency
+class PermutationDecoding(Model):
+    rotates = False
 
-
-def permutation_decoder(lexicon):
-    size = lexicon.dimensions
-    with nengo.Network() as model:
-        # Sums of sparse vectors have a few large elements.
-        model.states = {"memory": VectorState(size, length=max(1, size**0.5 / 12))}
-        model.cleanup = Cleanup(normalize(lexicon.environment))
+    def __init__(self, lexicon, settings):
+        super().__init__(settings, size := lexicon.dimensions)
         wiring = sparse.eye_array(size, format="csr")[np.argsort(lexicon.encoding.power(1))]
-        nengo.Connection(
-            model.states["memory"].output,
-            model.cleanup.input,
-            transform=transform(wiring),
-            synapse=SYNAPSE,
-        )
-    return model
+        with self:
+            # Sums of sparse vectors have a few large elements.
+            self._state("memory", max(1, size**0.5 / 12))
+            moved = nengo.Node(size_in=size)
+            memory = self.states["memory"].output
+            nengo.Connection(memory, moved, transform=transform(wiring), synapse=None)
+            self._clean_up(normalize(lexicon.environment), moved)
 
 
-with Experiment(__file__, __doc__, queries=20) as run:
-    lexicon, count, seed = run.train(), run.args.queries, run.args.seed
-    decodings, seen = random_decodings(lexicon, count, seed), {}
-    with nl.SpikingLexicon(lexicon, seed, prepare=add_counter) as brain:
-        phrases = random_resonances(lexicon, run.corpus, count, seed, length=12)
-        for model, queries in (nl.models.Decoding, decodings), (nl.models.Resonance, phrases):
-            seen[model.__name__] = [
-                observed(brain.trace(task, *query), brain.session(model, "order"))
-                for task, query in queries
-            ]
-    rival = run.train(order_encoding="permutation")
-    session = Session(lambda: permutation_decoder(rival), seed, nl.Simulator, add_counter)
-    with session.simulator:
-        stimuli = [[(0.2, {"memory": rival.vector(word, "order")})] for _, (word, _) in decodings]
-        seen["permutation"] = [
-            observed(session.run(s, rival.words, 0.15), session) for s in stimuli
-        ]
+def latency(trace):
+    """Milliseconds from which the final answer leads, over every 50 ms in which any word fires."""
+    best, time = trace.scores().argmax(), trace.t[-1]
+    while time > 0.015:
+        scores = trace.scores(time - 0.01, 0.05)
+        if scores.argmax() != best or not np.isfinite(scores[best]):
+            break
+        time -= 0.01
+    return 1000 * time
 
-    size, sizes = lexicon.dimensions, nl.SpikingSettings()
-    state, memory, items = (
-        size * sizes.per_dimension,
-        size * sizes.per_sum,
-        len(lexicon) * sizes.per_word,
-    )
-    squares = 6 * (size // 2 + 1) * sizes.per_square
-    into_squares, recurrent = 2 * state * squares, memory * sizes.per_sum
-    # A gate on each of the twelve routes, which meet again, would make the position a neural input.
-    gated, gate_synapses = 12 * state, 12 * state * sizes.per_dimension
-    # A twelve-word phrase has 27 n-grams and 5 further prefixes. One convolution folds them in
-    # turn, with a working memory for the running n-gram, one for a prefix, and one for the sum.
-    table = [
-        (
-            "position",
-            "decoding",
-            2 * state + squares + items,
-            into_squares + squares * items,
-            1,
-            "Decoding",
-        ),
-        (
-            "position",
-            "resonance",
-            2 * state + squares + memory + items,
-            into_squares + squares * memory + recurrent + memory * items,
-            12,
-            "Resonance",
-        ),
-        ("permutation, one position", "decoding", state + items, state * items, 0, "permutation"),
-        (
-            "permutation, gated",
-            "decoding",
-            2 * state + gated + items,
-            2 * gate_synapses + state * items,
-            0,
-            None,
-        ),
-        (
-            "permutation, gated",
-            "resonance",
-            state + gated + memory + items,
-            gate_synapses + gated * sizes.per_sum + recurrent + memory * items,
-            0,
-            None,
-        ),
-        (
-            "n-gram",
-            "decoding",
-            2 * state + squares + items,
-            into_squares + squares * items,
-            1,
-            None,
-        ),
-        (
-            "n-gram",
-            "resonance",
-            2 * state + squares + 3 * memory + items,
-            into_squares + 5 * squares * memory + 3 * recurrent + memory * items,
-            32,
-            None,
-        ),
-    ]
-    rows, like = [], {}
-    for encoding, task, neurons, synapses, convolutions, simulated in table:
-        turns = max(convolutions, 12) if task == "resonance" else 0
-        if simulated:
-            spikes, latency = np.mean(seen[simulated], axis=0)
-            like.setdefault(task, (spikes / neurons / (100 * turns + 150), latency - 100 * turns))
-        else:  # At position encoding's mean firing rate, and 100 ms for each turn.
-            spikes, latency = (
-                like[task][0] * neurons * (100 * turns + 150),
-                100 * turns + like[task][1],
-            )
+
+def describe(name, model, traces):
+    """A row for each stage, and one for the whole model."""
+    synapses, seen, times = count_synapses(model), {}, []
+    for trace in traces:
+        times.append((latency(trace), trace.t[-1]))
+        for stage, (_, rates, spikes) in trace.stages.items():
+            fired = np.flatnonzero(rates)
+            trains = spikes[:, fired[:: len(fired) // TRAINS + 1]]
+            facts = rates.mean(), np.mean(rates > FAST_HZ), rates.max(), irregularity(trains)
+            seen.setdefault(stage, []).append(facts)
+    rows = []
+    for stage, facts in seen.items():
+        means, fast, peaks, variation = zip(*facts, strict=True)
+        variation = np.concatenate(variation)
         rows.append(
             {
-                "model": f"{encoding}: {task}",
-                "convolutions": convolutions,
-                "neurons (thousands)": neurons / 1e3,
-                "synapses (billions)": synapses / 1e9,
-                "spikes (millions)": spikes / 1e6,
-                "latency (ms)": latency,
-                "spikes and latency are": "simulated" if simulated else "counted",
+                "model": name,
+                "stage": stage,
+                "neurons": len(synapses[stage]),
+                "mean Hz": np.mean(means),
+                "in the busiest query": max(means),
+                "% over 100 Hz": 100 * np.mean(fast),
+                "fastest neuron": np.median(peaks),
+                "CV of intervals": np.median(variation) if len(variation) else None,
+                "synapses": int(np.median(synapses[stage])),
             }
         )
-    run.table("plausibility", rows)
-    with run.figure("plausibility", 4, width=3.2) as axes:
-        for i, (ax, measure) in enumerate(zip(axes, list(rows[0])[2:6], strict=True)):
-            plots.plot_bars(rows, "model", [measure], ax).tick_params(labelleft=i == 0)
+    sizes, every = [row["neurons"] for row in rows], np.concatenate([*synapses.values()])
+    fast = np.array([[facts[1] for facts in stage] for stage in seen.values()])
+    fast, (milliseconds, seconds) = np.average(fast, 0, sizes), np.mean(times, axis=0)
+    return rows, {
+        "model": name,
+        "neurons": len(every),
+        "busiest stage (Hz)": max(row["mean Hz"] for row in rows),
+        "% over 100 Hz": 100 * fast.mean(),
+        "in the worst query": 100 * fast.max(),
+        "% with over 10,000 synapses": 100 * np.mean(every > MANY_SYNAPSES),
+        "synapses (billions)": every.sum() / 1e9,
+        "spikes (millions)": np.dot(sizes, [row["mean Hz"] for row in rows]) * seconds / 1e6,
+        "latency (ms)": milliseconds,
+        "of (ms)": 1000 * seconds,
+    }
+
+
+with Experiment(__file__, __doc__, queries=10) as run:
+    lexicon, count, seed = run.train(), run.args.queries, run.args.seed
+    rival, questions = run.train(order_encoding="permutation"), Questions(lexicon, run.corpus)
+    decodings = [item.query for item in questions.decodings(count, seed)]
+    words = [query.arguments[0] for query in decodings]
+    tasks = {
+        "decoding": decodings,
+        "resonance": [item.query for item in questions.resonances(count, seed)],
+        "neighbours": [("neighbors", (word,)) for word in words],
+    }
+    results = []
+    for neurons, settings in NAMED.items():
+        for task, queries in tasks.items():
+            options = {"settings": settings, "record": STAGES, "output": True}
+            with nl.SpikingLexicon(lexicon, seed, **options) as brain:
+                brain.trace(queries[0][0], *queries[0][1])
+                traces = (brain.trace(method, *arguments) for method, arguments in queries)
+                results.append(describe(f"{neurons} {task}", *brain.networks().values(), traces))
+        session = Session(
+            lambda s=settings: PermutationDecoding(rival, s), seed, nl.Simulator, record=STAGES
+        )
+        with session.simulator:
+            time = settings.answer_time
+            shown = ([(time, {"memory": rival.vector(word, "order")})] for word in words)
+            traces = (session.run(segments, rival.words, 0.75 * time) for segments in shown)
+            results.append(describe(f"{neurons} permutation", session.model, traces))
+    stages = [row for rows, _ in results for row in rows]
+    run.table("plausibility", [whole for _, whole in results])
+    run.table("by_stage", stages)
+    with run.figure("plausibility", 3, width=3.6) as axes:
+        shown = {}
+        for row in stages:
+            neurons, task = row["model"].split()
+            if task == "resonance":
+                shown.setdefault(row["stage"], {})[neurons] = row
+        labels = "mean rate (Hz)", "irregularity (CV of intervals)", "synapses on a neuron"
+        measures = "mean Hz", "CV of intervals", "synapses"
+        for ax, measure, label in zip(axes, measures, labels, strict=True):
+            rows = [
+                {"stage": stage} | {neurons: row[measure] for neurons, row in both.items()}
+                for stage, both in shown.items()
+            ]
+            plots.plot_bars(rows, "stage", [*NAMED], ax).set(xlabel=label)
+        axes[2].set(xscale="log")
+        for ax, limit in (axes[0], 15), (axes[2], MANY_SYNAPSES):
+            ax.axvline(limit, color=plots.IDEAL, linestyle="--", linewidth=1)

@@ -19,12 +19,13 @@ SIZES = ("per_dimension", "per_square", "per_sum", "per_word")
 
 
 def measure(text, case):
-    lexicon, probes = text.lexicon(case), []
+    lexicon = text.lexicon(case)
     sizes = {name: round(getattr(nl.SpikingSettings, name) * case["scale"]) for name in SIZES}
 
     def record(model):
         nodes = model.word, model.states["word"].output, model.states["position"].output
-        probes.extend(nengo.Probe(node) for node in (*nodes, model.binding.output))
+        for node in *nodes, model.binding.output:
+            nengo.Probe(node)
 
     def off(a, b):
         return np.sqrt(np.maximum(0, 1 - cosine(a, b) ** 2).mean() / lexicon.dimensions)
@@ -33,10 +34,9 @@ def measure(text, case):
     with nl.SpikingLexicon(lexicon, case["seed"], prepare=record, **sizes) as brain:
         for _, (phrase,) in random_resonances(lexicon, text.sample, case["queries"], case["seed"]):
             trace, n = brain.trace("resonate", phrase), len(phrase) - 1
-            data = brain.session(nl.models.Resonance, "order").simulator.data
             # Each word has a turn of 100 ms.
             shown, word, position, bound = (
-                data[probe][: 100 * n].reshape(n, 100, -1).sum(axis=1) for probe in probes
+                data[: 100 * n].reshape(n, 100, -1).sum(axis=1) for data in trace.probes.values()
             )
             total, top = trace.mean(trace.probe), [lexicon.index(w) for w, _ in trace.matches()]
             misread = trace.scores()[top] - normalize(lexicon.memory("order")[top]) @ total / n**0.5

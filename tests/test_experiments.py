@@ -16,6 +16,7 @@ from scipy.stats import spearmanr
 import nengo_lexicon as nl
 from nengo_lexicon.algebra import cosine
 from nengo_lexicon.harness.experiment import peak_memory
+from nengo_lexicon.models.settings import NAMED
 
 CURVE = "--queries 2 --seeds 1 --max-words 500"
 PLANTED = [
@@ -93,6 +94,18 @@ def test_every_script_has_a_test(root):
     assert [
         s.stem for s in root.glob("experiments/*.py") if f"test_{s.stem}" not in globals()
     ] == []
+
+
+def test_accuracy(run):
+    out = run("accuracy", "--queries 8 --seeds 1 --dimensions 256 --tasks decoding")
+    rows = out.table("accuracy", "neurons", "value")
+    assert rows["precise", "none"]["% of ideal"] == rows["cortical", "none"]["% of ideal"] == 100
+    for row in rows.values():
+        errors = sum(row[kind] for kind in ("omission", "positional", "semantic", "unrelated"))
+        assert errors == round(8 * (row["ideal %"] - row["spiking %"]) / 100)
+    options = "--queries 8 --seeds 1 --tasks decoding --neurons cortical --factors noise neurons"
+    rows = run("accuracy", options).table("accuracy", "factor", "value")
+    assert rows["neurons", 0.1]["spiking %"] < rows["neurons", 1]["spiking %"]
 
 
 def test_agreement(run, trained):
@@ -245,12 +258,15 @@ def test_pet_fish(run, trained):
 
 
 def test_plausibility(run, trained):
-    rows = run("plausibility", "--queries 1").table("plausibility", "model")
-    for model in nl.models.Decoding, nl.models.Resonance:
-        row, built = rows[f"position: {model.__name__.lower()}"], model(trained).n_neurons
-        assert row["neurons (thousands)"] == pytest.approx(built / 1000, rel=0.02)
-        assert 1 < 1e6 * row["spikes (millions)"] / built < 300
-    assert 0 < rows["position: decoding"]["latency (ms)"] <= 200
+    out = run("plausibility", "--queries 1 --max-words 1500")
+    rows, stages = out.table("plausibility", "model"), out.table("by_stage", "model", "stage")
+    assert rows["precise decoding"]["neurons"] > rows["precise permutation"]["neurons"]
+    assert rows["cortical resonance"]["busiest stage (Hz)"] < 15
+    assert rows["precise resonance"]["busiest stage (Hz)"] > 60
+    assert stages["cortical decoding", "binding"]["synapses"] == 4 * nl.CORTICAL.per_dimension
+    clock, noisy = (stages[f"{n} decoding", "position"]["CV of intervals"] for n in NAMED)
+    assert clock < 0.15 < 0.25 < noisy
+    assert 0 < rows["precise decoding"]["latency (ms)"] <= 200
 
 
 def test_ratings(run, trained):

@@ -68,5 +68,15 @@ def to_fourier(a: Array) -> Array:
     are not always zero, from frequency 1 up.
     """
     dimensions = np.shape(a)[-1]
-    spectrum = np.fft.rfft(a) * fourier_weights(dimensions)
+    spectrum = np.fft.rfft(a)
+    spectrum *= fourier_weights(dimensions)
     return np.concatenate([spectrum.real, spectrum.imag[..., 1 : (dimensions + 1) // 2]], axis=-1)
+
+
+def from_fourier(a: Array) -> Array:
+    """The inverse of `to_fourier`: (..., D) -> (..., D)."""
+    dimensions = np.shape(a)[-1]
+    spectrum = a[..., : dimensions // 2 + 1] + 0j
+    spectrum[..., 1 : (dimensions + 1) // 2] += 1j * a[..., dimensions // 2 + 1 :]
+    spectrum /= fourier_weights(dimensions)
+    return np.fft.irfft(spectrum, dimensions)

@@ -27,6 +27,8 @@ def test_every_command(cli, root, lexicon, tmp_path, monkeypatch):
     assert (
         result("decode", "h", "grey", "+1", "--spiking", "--simulator", "nengo")[0]["word"] == "cat"
     )
+    (few,) = result("decode", "h", "grey", 1, "--neurons", "cortical")
+    assert few["word"] == "cat"
     assert result("decode", "h", "grey", 1, "--lexical-access")[0]["word"] == "cat"
     assert result("resonate", "h", "make", "_", "while")[0]["word"] == "hay"
     assert result("complete", "h", "the north _", "--spiking")[0]["word"] == "wind"

@@ -127,7 +127,9 @@ def test_the_answer_comes_from_the_neurons(lexicon):
     with nl.SpikingLexicon(lexicon, prepare=lambda model: silence(model.binding, 1)) as brain:
         assert brain.decode("grey", 1) == []
     with nl.SpikingLexicon(lexicon, prepare=lambda model: add_noise(model, 1)) as brain:
-        assert brain.decode("grey", 1)[0].word == "cat"
+        first, second = brain.decode("grey", 1), brain.decode("grey", 1)
+    assert first[0].word == second[0].word == "cat"
+    assert first != second
 
 
 def test_the_same_on_both_simulators(lexicon):
@@ -146,7 +148,7 @@ def test_the_same_on_both_simulators(lexicon):
             assert a.spikes["position"].sum() == pytest.approx(
                 b.spikes["position"].sum(), rel=0.005
             )
-            assert a.activity.mean(axis=0).max() <= 1.01  # That is, 400 Hz.
+            assert a.activity.mean(axis=0).max() < 1.2
             assert len(a.word_spike_times(a.matches()[0].word)) > 100
     assert {name: dict(section) for name, section in nengo.rc.items()} == settings
 

@@ -1,10 +1,15 @@
+from dataclasses import replace
+
 import nengo
 import numpy as np
 import pytest
+from nengo.dists import Choice
 
+import nengo_lexicon as nl
 from nengo_lexicon import algebra, networks
 from nengo_lexicon.algebra import cosine, length, normalize
-from nengo_lexicon.networks import tuning
+from nengo_lexicon.analysis.interventions import silence
+from nengo_lexicon.networks import design, tuning
 from nengo_lexicon.networks.binding import transforms
 
 D = 64
@@ -100,6 +105,93 @@ def test_cleanup_ranks_at_any_strength(strength, settle, vectors):
     assert scores[best] == pytest.approx(ideal[best], abs=0.01)
     assert 5 <= np.count_nonzero(activity) < 150
     assert (vectors @ output).argmax() == best[0]
+
+
+@pytest.mark.parametrize("settings", [nl.PRECISE, nl.CORTICAL])
+def test_winner_take_all_picks_one_of_near_equals_and_lets_go(settings, settle):
+    def define(first, later):
+        net = networks.WinnerTakeAll(20, **settings.neurons())
+        return {net.input: lambda t: first if t < 0.2 else later}, net.output
+
+    close, other = np.linspace(0, 0.6, 20), np.eye(20)[3] / 2
+    chosen = settle(lambda: define(close, close), 0.4)
+    assert chosen.argmax() >= 18
+    assert normalize(chosen).max() > 0.99
+    assert 0.6 < chosen.max() < 1.5
+    assert normalize(settle(lambda: define(close, other), 0.6))[3] > 0.99
+    assert not settle(lambda: define(close, 0 * close), 0.6).any()
+
+
+@pytest.mark.parametrize("kind", [nengo.LIF(), nengo.AdaptiveLIF(0.05, 0.03, amplitude=0.1)])
+def test_rates_and_intercepts_are_those_asked_for_under_noise(kind, settle):
+    keywords = {"max_rates": Choice([70]), "intercepts": Choice([0.2]), "noise": 2.0}
+
+    def define(x):
+        net = networks.VectorState(1, 800, neuron_type=kind, **keywords)
+        return {net.input: x}, net.bank.ensemble.neurons[::2]
+
+    rates = settle(lambda: define(1.0), 0.3)
+    assert rates.mean() / kind.amplitude == pytest.approx(70, rel=0.05)
+    assert 0.2 < settle(lambda: define(0.2), 0.3).mean() / kind.amplitude < 2.5
+
+
+def test_keywords_beat_config_and_config_reaches_every_ensemble():
+    with nengo.Network() as outer:
+        outer.config[nengo.Ensemble].neuron_type = nengo.LIFRate()
+        outer.config[nengo.Ensemble].noise = noise = nengo.processes.WhiteNoise()
+        outer.config[nengo.Connection].synapse = 0.02
+        inherits = networks.Normalization(8)
+        own = networks.Normalization(8, neuron_type=nengo.RectifiedLinear(), noise=0)
+    assert {(e.neuron_type, e.noise) for e in inherits.all_ensembles} == {(nengo.LIFRate(), noise)}
+    assert {(e.neuron_type, e.noise) for e in own.all_ensembles} == {
+        (nengo.RectifiedLinear(), None)
+    }
+    assert {c.synapse for c in own.all_connections} == {None, nengo.Lowpass(0.02)}
+
+
+def test_seeds_follow_nengos_rules():
+    def gains(outer=None, own=None, before=0):
+        with nengo.Network(seed=outer):
+            for _ in range(before):
+                networks.VectorState(2)
+            return networks.VectorState(2, seed=own).bank.ensemble.gain.tolist()
+
+    assert gains(1) == gains(1) != gains(2)
+    assert gains(1) != gains(1, before=1)
+    assert gains(own=5) == gains(1, own=5, before=2) != gains(1, own=6, before=2)
+    assert gains(0) != gains() != gains()
+
+
+def test_every_cortical_neuron_has_its_own_tuning(vectors):
+    with nengo.Network(seed=0) as model:
+        networks.CircularConvolution(D, design=design.CORTICAL, noise=1.5)
+        networks.Cleanup(vectors, design=design.CORTICAL, noise=1.5)
+    pairs = np.vstack([np.transpose([e.gain, e.bias]) for e in model.all_ensembles])
+    assert len(np.unique(pairs, axis=0)) == len(pairs) == model.n_neurons
+
+
+@pytest.mark.parametrize(
+    ("define", "plain", "robust"),
+    [
+        (lambda s: networks.VectorState(D, feedback=s, **nl.CORTICAL.neurons()), 0.7, 0.85),
+        (
+            lambda s: networks.Summation(D, 0.1, design=replace(design.CORTICAL, balance=s)),
+            0.48,
+            0.52,
+        ),
+    ],
+)
+def test_feedback_makes_up_for_lost_neurons(define, plain, robust, settle, vectors):
+    def kept(strength):
+        def lesioned():
+            silence(net := define(strength), 0.35)
+            lasts = 0.1 if isinstance(net, networks.Summation) else 9
+            return {net.input: lambda t: vectors[0] * (t <= lasts)}, net.output
+
+        return settle(lesioned, 0.8) @ vectors[0]
+
+    assert kept(0) < plain
+    assert kept(6) > robust
 
 
 def test_cleanup_is_silent_without_input(settle, vectors):

@@ -1,35 +1,51 @@
 """Things to do to a model before it is built, through `SpikingLexicon`'s `prepare`."""
 
-from typing import Any
+from numbers import Real
 
 import nengo
 import numpy as np
 
+from nengo_lexicon.errors import ParameterError, check_integer
+from nengo_lexicon.networks import Bank
+from nengo_lexicon.networks.response import white_noise
 
-class _CurrentNoise(nengo.Process):
-    """Gaussian noise from a random place in one long draw, since drawing anew is slow."""
-
-    def __init__(self, spread: float) -> None:
-        super().__init__(default_size_in=0)
-        self.spread = spread
-
-    def make_step(self, shape_in: Any, shape_out: Any, dt: float, rng: Any, state: Any) -> Any:
-        (size,) = shape_out
-        pool = rng.normal(0, self.spread, size + 100_000).astype(np.float32)
-        return lambda t: pool[rng.randint(100_000) :][:size]
+#: The inhibition that silences a neuron, in radii: more than any input can make up for.
+_SILENCING = 1e6
 
 
 def add_noise(network: nengo.Network, spread: float) -> None:
-    """Add noise to every neuron's current in each step. A current of 1 is the firing threshold."""
+    """Give every neuron this noise in each step, in place of any that its weights were fitted to.
+
+    A current of 1 is the firing threshold.
+    """
     for ensemble in network.all_ensembles:
-        ensemble.noise = _CurrentNoise(spread)
+        ensemble.noise = white_noise(spread) if spread else None
 
 
-def silence(network: nengo.Network, share: float, seed: int = 0) -> None:
-    """Silence a random `share` of the neurons in a network of banks, with no refitting."""
-    rng = np.random.default_rng(seed)
+def silence(network: nengo.Network, share: float, seed: int = 0, recover: bool = False) -> None:
+    """Silence a random `share` of the neurons of a network, by holding them below threshold.
+
+    With `recover`, the weights out of the survivors are fitted again, as if they had relearned.
+    """
+    if not (isinstance(share, Real) and 0 <= float(share) <= 1):
+        raise ParameterError(f"share must be from 0 to 1, not {share!r}")
+    parts = network, *network.all_networks
+    banks = {e: part for part in parts if isinstance(part, Bank) for e in part.ensembles}
+    if share and not network.all_ensembles:
+        raise ParameterError(f"{network} has no neurons to silence")
+    if recover and len(banks) < len(network.all_ensembles):
+        raise ParameterError("recover refits only this package's networks, not Nengo's ensembles")
+    rng = np.random.default_rng(check_integer("seed", seed, 0))
     for ensemble in network.all_ensembles:
-        ensemble.bias = np.where(rng.random(ensemble.n_neurons) < share, -1e9, ensemble.bias)
+        lost = rng.random(ensemble.n_neurons) < share
+        if lost.any():
+            with network:
+                block = nengo.Node(-_SILENCING * lost, label="lesion")
+                nengo.Connection(block, ensemble.neurons, synapse=None)
+        if bank := banks.get(ensemble):
+            bank.alive &= ~lost.reshape(bank.alive.shape)
+            if recover:
+                bank.recover()
 
 
 def count_spikes(network: nengo.Network, dt: float = 0.001) -> nengo.Probe:

@@ -16,6 +16,8 @@ COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#00
 IDEAL = "#555555"
 
 _RASTER_WORDS = 40
+#: Stages with a population for each word, of which a random sample is silent.
+_BY_WORD = ("cleanup", "winner", "recall")
 
 
 def as_text(text: str) -> str:
@@ -111,11 +113,12 @@ def plot_race(
 
 
 def plot_raster(trace: Trace, ax: Axes | None = None) -> Axes:
-    """Spikes of a sample of each input population, and of the clean-up's best words."""
+    """Spikes of a sample of each stage, and of the clean-up's best words."""
     ax = axes(ax)
-    groups = {name: trace.spike_times(name) for name in trace.spikes}
+    groups = {name: trace.spike_times(name) for name in trace.spikes if name not in _BY_WORD}
     best = trace.matches(_RASTER_WORDS)
-    groups["clean-up\n(a row a word)"] = [np.unique(trace.word_spike_times(w)) for w, _ in best]
+    if len(trace.per_spike):
+        groups["clean-up\n(a row a word)"] = [np.unique(trace.word_spike_times(w)) for w, _ in best]
     start, middles = 0, []
     for i, trains in enumerate(groups.values()):
         if trains:

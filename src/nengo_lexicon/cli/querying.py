@@ -12,19 +12,18 @@ from nengo_lexicon.reference.phrases import parse_position
 
 _answering = shared.together(
     shared.top,
-    click.option("--spiking", is_flag=True, help="Answer with LIF neurons."),
+    click.option("--spiking", is_flag=True, help="Answer with spiking neurons."),
     shared.neurons,
     shared.printing,
 )
 _phrase = click.argument("phrase", nargs=-1, required=True)
 
 
-def _answer(
-    task: str, *query: Any, path: str, spiking: bool, simulator: str, seed: int, **options: Any
-) -> shared.Printed:
+def _answer(task: str, *query: Any, path: str, spiking: bool, **options: Any) -> shared.Printed:
     lexicon, access = nl.Lexicon.load(path), options.pop("lexical_access", False)
-    if spiking or access:
-        with shared.brain_for(lexicon, simulator, seed, lexical_access=access) as brain:
+    choices = {name: options.pop(name) for name in ("simulator", "seed", "neurons")}
+    if spiking or access or choices["neurons"]:
+        with shared.brain_for(lexicon, **choices, lexical_access=access) as brain:
             matches = getattr(brain, task)(*query, **options)
     else:
         matches = getattr(lexicon, task)(*query, **options)

@@ -62,7 +62,15 @@ simulator = click.option(
     default="compiled",
     help="The Nengo backend: ours, or nengo.Simulator.",
 )
-neurons = together(simulator, click.option("--seed", default=0, help="For neurons and sampling."))
+neurons = together(
+    click.option(
+        "--neurons",
+        type=click.Choice(["precise", "cortical"]),
+        help="Fast and noiseless (the default), or slow, noisy and varied. Implies spiking.",
+    ),
+    simulator,
+    click.option("--seed", default=0, help="For neurons and sampling."),
+)
 
 
 def reading(command: Any) -> Any:
@@ -88,13 +96,14 @@ def printing(command: Any) -> Any:
 
 
 def brain_for(
-    lexicon: "nl.Lexicon", simulator: str, seed: int, **settings: Any
+    lexicon: "nl.Lexicon", simulator: str, seed: int, neurons: str | None, **changes: Any
 ) -> "nl.SpikingLexicon":
     """A `SpikingLexicon` on the backend that ``--simulator`` names."""
     import nengo
 
     backend = nengo.Simulator if simulator == "nengo" else nl.Simulator
-    return nl.SpikingLexicon(lexicon, seed, backend, **settings)
+    settings = nl.CORTICAL if neurons == "cortical" else nl.PRECISE
+    return nl.SpikingLexicon(lexicon, seed, backend, settings, **changes)
 
 
 def check_output(output: str, inputs: Iterable[str], kind: Kind | None, force: bool) -> None:

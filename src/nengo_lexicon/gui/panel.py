@@ -100,7 +100,7 @@ class Panel:
     def _ranking(self) -> str:
         activity, *others = np.split(self._mean, self._ends[:-1])
         means = activity * (activity > _FADED), *others
-        scores = read_scores(self.scene.result, means, self._plan.length)
+        scores = read_scores(self.scene.result.competition.scale, means, self._plan.length)
         words, ideal = self.scene.words, self._plan.ideal
         self.best = best_rows(scores, RASTER_ROWS)
         self._lines[:] = 0

@@ -16,9 +16,9 @@ from nengo_lexicon.errors import QueryError
 from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.models import Composition, Decoding, Learning, Resonance, stimuli
 from nengo_lexicon.models.composition import SETTLE_TIME, presentation
-from nengo_lexicon.models.settings import DEFAULTS
+from nengo_lexicon.models.settings import PRECISE
 from nengo_lexicon.networks import CircularConvolution, Cleanup, Summation, VectorState
-from nengo_lexicon.networks.bank import SYNAPSE
+from nengo_lexicon.networks.neurons import SYNAPSE
 from nengo_lexicon.reference import vectors
 from nengo_lexicon.reference.encodings import Role, Sentence
 from nengo_lexicon.reference.memory import Encoder
@@ -267,7 +267,7 @@ def summation(lexicon: Lexicon) -> Scene:
     with nengo.Network(label="summation") as network:
         word = VectorState(lexicon.dimensions, label="environmental")
         total = Summation(
-            lexicon.dimensions, stimuli.WORD_TIME, length=3, clearable=True, label="sum"
+            lexicon.dimensions, PRECISE.word_time, length=3, clearable=True, label="sum"
         )
         nengo.Connection(word.output, total.input, synapse=None)
 
@@ -275,7 +275,7 @@ def summation(lexicon: Lexicon) -> Scene:
         parts = [lexicon.environment[lexicon.index(w)] for w in lexicon.tokenize(text)]
         if not 0 < len(parts) <= 9:
             raise QueryError("type one to nine words")
-        turns: list[stimuli.Segment] = [(stimuli.WORD_TIME, {"word": part}) for part in parts]
+        turns: list[stimuli.Segment] = [(PRECISE.word_time, {"word": part}) for part in parts]
         return Plan(text, _held([(_CLEAR, {"clear": 1}), *turns], {}), np.sum(parts, axis=0))
 
     words = _examples(lexicon, "neighbors")
@@ -295,7 +295,7 @@ def cleanup(lexicon: Lexicon) -> Scene:
     with nengo.Network(label="clean-up") as network:
         probe = VectorState(lexicon.dimensions, label="noisy vector")
         keys = algebra.normalize(lexicon.environment)
-        memory = Cleanup(keys, n_neurons=DEFAULTS.per_word, label="clean-up")
+        memory = Cleanup(keys, n_neurons=PRECISE.per_word, label="clean-up")
         nengo.Connection(probe.output, memory.input, synapse=SYNAPSE)
 
     def plan(text: str) -> Plan:

@@ -8,7 +8,7 @@ import nengo
 from nengo_gui import components
 
 from nengo_lexicon.gui.panel import RASTER_SAMPLE, Panel
-from nengo_lexicon.models.session import sample_of
+from nengo_lexicon.models.recorder import sample
 
 #: Percent-encoding gets non-ASCII text through the GUI's socket.
 _QUERY_BOX = """
@@ -77,7 +77,7 @@ class SampleRaster(_View, components.Raster):
 
     def __init__(self, ensemble: nengo.Ensemble, name: str) -> None:
         super().__init__(ensemble)
-        self.obj, self.name = sample_of(ensemble, RASTER_SAMPLE), name
+        self.obj, self.name = ensemble.neurons[sample(ensemble.n_neurons, RASTER_SAMPLE)], name
         self.max_neurons = self.obj.size_out
 
 

@@ -1,6 +1,5 @@
 """Accuracy curves: agreement with the reference as one factor of the model changes."""
 
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
@@ -75,13 +74,7 @@ def _measure(text: Text, case: Mapping[str, Any]) -> Rows:
         batches = {"decoding": random_decodings(lexicon, count, seed)} | batches
     settings = {f.name: case[f.name] for f in fields(SpikingSettings) if f.name in case}
     rows = []
-    with (
-        SpikingLexicon(lexicon, seed, prepare=_damage(case), **settings) as brain,
-        warnings.catch_warnings(),
-    ):
-        warnings.filterwarnings(
-            "ignore", "Non-finite values detected|invalid value"
-        )  # Silenced neurons.
+    with SpikingLexicon(lexicon, seed, prepare=_damage(case), **settings) as brain:
         for task, queries in batches.items():
             summary = summarize(compare(brain, queries))
             values = {m: getattr(summary[m], "value", summary[m]) for m in _MEASURES}

@@ -1,6 +1,6 @@
 """Sentences in spikes: neurons compose a tree's vector and find the most similar stored one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -14,13 +14,14 @@ from nengo_lexicon.corpus.tree import Tree
 from nengo_lexicon.corpus.treebanks import as_tree
 from nengo_lexicon.errors import InputError, TreeError, check_integer
 from nengo_lexicon.lexicon import Lexicon
-from nengo_lexicon.models.retrieval import require_room
+from nengo_lexicon.models.model import Model, require_room
 from nengo_lexicon.models.session import Session, Turns
-from nengo_lexicon.models.settings import DEFAULTS, SpikingSettings
+from nengo_lexicon.models.settings import PRECISE, SpikingSettings, stage_names
 from nengo_lexicon.models.stimuli import Segment
 from nengo_lexicon.models.trace import Trace
-from nengo_lexicon.networks import CircularConvolution, Cleanup, VectorState
-from nengo_lexicon.networks.bank import SYNAPSE, VectorNetwork, transform
+from nengo_lexicon.networks import CircularConvolution, VectorState
+from nengo_lexicon.networks.bank import transform
+from nengo_lexicon.networks.neurons import NeuralNetwork
 from nengo_lexicon.reference.ranking import Matches
 from nengo_lexicon.reference.sentences import DECAY
 from nengo_lexicon.reference.sentences.compression import TreeEncoder, compose
@@ -43,7 +44,7 @@ class _Signal(NamedTuple):
     length: float
 
 
-class Composition(VectorNetwork):
+class Composition(Model):
     """Composes trees of one type, and ranks the `stored` tree vectors against the result.
 
     The wiring follows the type of `tree`: a convolution for each attachment, a
@@ -55,21 +56,22 @@ class Composition(VectorNetwork):
         "word 0", "word 1", ...: one for each place in the tree.
     sentence : VectorState
         The tree's vector, scaled by its type alone to about unit length.
-    cleanup : Cleanup
     """
+
+    rotates = False  # A permutation of elements would be a dense matrix among coefficients.
 
     def __init__(
         self,
         encoder: TreeEncoder,
         tree: Tree,
         stored: Array,
-        settings: SpikingSettings = DEFAULTS,
+        settings: SpikingSettings = PRECISE,
         **kwargs: Any,
     ) -> None:
-        super().__init__(encoder.dimensions, **kwargs)
+        super().__init__(settings, encoder.dimensions, **kwargs)
         if len(tree) > MAX_WORDS:
             raise TreeError(f"neurons compose trees of up to {MAX_WORDS} words, not {len(tree)}")
-        self.encoder, self.settings = encoder, settings
+        self.encoder = encoder
         size = self.dimensions
         bindings = sum(
             len(c) * (len(c) + 1) // 2 for node in tree.branches() for c in node.values()
@@ -81,10 +83,9 @@ class Composition(VectorNetwork):
         )
         with self:
             names = [f"word {i}" for i in range(len(tree))]
-            self.states = {
-                n: VectorState(self.vocab, settings.per_dimension, label=n) for n in names
-            }
-            with nengo.Network(label="composition") as self.composition:
+            for name in names:
+                self._state(name)
+            with self._stage("binding", NeuralNetwork, label="composition") as self.composition:
                 leaves = [
                     _Signal(nengo.Node(size_in=size, label=name), encoder.decay**0.5)
                     for name in names
@@ -92,15 +93,14 @@ class Composition(VectorNetwork):
                 total = compose(tree, leaves, self._attach, self._add)
             for state, leaf in zip(self.states.values(), leaves, strict=True):
                 nengo.Connection(state.output, leaf.node, transform=leaf.length, synapse=None)
-            self.sentence = VectorState(self.vocab, settings.per_sum, _HEADROOM, label="sentence")
+            self.sentence = self._stage(
+                "sentence", VectorState, self.vocab, settings.per_sum, _HEADROOM
+            )
             scale = 1 / total.length
             nengo.Connection(
                 total.node, self.sentence.input, transform=scale, synapse=_STAGE_SYNAPSE
             )
-            self.cleanup = Cleanup(
-                normalize(stored), None, settings.per_word, _HEADROOM, label="clean-up"
-            )
-            nengo.Connection(self.sentence.output, self.cleanup.input, synapse=SYNAPSE)
+            self._clean_up(normalize(stored), self.sentence.output, length=_HEADROOM)
 
     def _add(self, parts: Sequence[_Signal]) -> _Signal:
         node = nengo.Node(size_in=self.dimensions, label="sum")
@@ -129,6 +129,7 @@ class SpikingSentences:
     """Finds, in spiking neurons, which stored sentences are most like a tree of up to seven words.
 
     A network is built for the query's type, and kept until a query of another type.
+    `settings`, `prepare`, `record` and further keywords are as for `SpikingLexicon`.
 
     Attributes
     ----------
@@ -146,7 +147,11 @@ class SpikingSentences:
         space: str = "meaning",
         seed: int = 0,
         simulator: Callable[..., Any] = Simulator,
-        settings: SpikingSettings = DEFAULTS,
+        settings: SpikingSettings = PRECISE,
+        prepare: Callable[[Any], None] | None = None,
+        *,
+        record: str | Iterable[str] = (),
+        **changes: Any,
     ) -> None:
         trees = [as_tree(sentence) for sentence in sentences]
         if not trees:
@@ -154,7 +159,8 @@ class SpikingSentences:
         self.encoder = TreeEncoder(lexicon, dimensions, decay, space, seed)
         self.labels = [label(tree) for tree in trees]
         self.stored = normalize(np.array([self.encoder.encode(tree) for tree in trees]))
-        self._simulator, self._settings = simulator, settings
+        self._settings = settings.resolved(**changes)
+        self._building = simulator, prepare, stage_names("record", record)
         self._built: dict[Any, Session] = {}
         self._turns = Turns()
 
@@ -170,7 +176,7 @@ class SpikingSentences:
                 self._built[tree.shape] = Session(
                     lambda: Composition(self.encoder, tree, self.stored, self._settings),
                     self.encoder.seed,
-                    self._simulator,
+                    *self._building,
                 )
             trace = self._built[tree.shape].run(segments, self.labels, read_time)
         return replace(trace, length=None)

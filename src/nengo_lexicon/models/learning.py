@@ -10,8 +10,9 @@ import numpy as np
 from nengo_lexicon.backend import Simulator
 from nengo_lexicon.corpus.stop_words import ENGLISH, StopWords, stop_list
 from nengo_lexicon.corpus.token_ids import Batch
+from nengo_lexicon.errors import ParameterError
 from nengo_lexicon.lexicon import Lexicon
-from nengo_lexicon.models.retrieval import require_room
+from nengo_lexicon.models.model import require_room
 from nengo_lexicon.models.session import build_settings
 from nengo_lexicon.models.settings import SpikingSettings
 from nengo_lexicon.models.stimuli import DT, Segment, Stimulus
@@ -23,8 +24,8 @@ from nengo_lexicon.networks import (
     VectorState,
     tuning,
 )
-from nengo_lexicon.networks.bank import SYNAPSE, VectorNetwork
 from nengo_lexicon.networks.binding import RANDOM_RADIUS
+from nengo_lexicon.networks.neurons import SYNAPSE, VectorNetwork
 from nengo_lexicon.networks.normalization import SHORTEST
 from nengo_lexicon.reference.contents import Sums
 from nengo_lexicon.reference.encodings import Encoding, Sentence
@@ -47,6 +48,8 @@ _CONTEXT_NEURONS = 30
 #: Its neurons start to fire, and are fitted, at geometric steps over these shares of the range,
 #: so that a word of a long sentence is as exact as one of a short sentence.
 _CONTEXT_STARTS, _CONTEXT_FITTED = (0.004, 0.8), (0.01, 1.0)
+#: Each reaches its peak rate at this many times its start.
+_CONTEXT_REACH = 25.0
 #: Its few spikes need a slower synapse than the other stages', as a multiple of theirs.
 _CONTEXT_SMOOTHING = 1.5
 #: Chance overlaps make an order vector up to this much longer than √(words in the window).
@@ -82,7 +85,9 @@ class Learning(VectorNetwork):
         **kwargs: Any,
     ) -> None:
         n_words, size = encoder.environment.shape
-        super().__init__(size, **kwargs)
+        super().__init__(size, **settings.neurons() | kwargs)
+        if settings.ideal:
+            raise ParameterError("learning has no ideal stages; nl.train is its ideal form")
         self.encoder, self.settings = encoder, settings
         self.states: dict[str, VectorState] = {}
         encoder.encoding.require_word_order()
@@ -102,7 +107,7 @@ class Learning(VectorNetwork):
                 self.stores[space] = store = MemorySynapses(
                     memories, LEARN_TIME, label=f"{space} memory"
                 )
-                nengo.Connection(vector.output, store.teacher, synapse=SYNAPSE)
+                nengo.Connection(vector.output, store.teacher, self.neurons.synapse)
         self.ports = {name: state.input for name, state in self.states.items()}
         self.ports |= {f"{space} target": store.items.input for space, store in self.stores.items()}
         self.ports["context"] = self.context.input
@@ -111,13 +116,10 @@ class Learning(VectorNetwork):
         """Each word's population sends out its environmental vector, and the dendrites add them."""
         environment = self.encoder.environment
         starts = np.geomspace(*_CONTEXT_STARTS, _CONTEXT_NEURONS)
-        curves = tuning.rising(starts, starts)
+        curves = tuning.rising(starts, np.minimum(1, _CONTEXT_REACH * starts))
         self.context = Bank(len(environment), curves, _CONTEXT_RANGE, True, label="context words")
-        decoders = _CONTEXT_RANGE * curves.decoders(
-            lambda x: x, np.geomspace(*_CONTEXT_FITTED, 300)
-        )
         unit = Normalization(self.vocab, (SHORTEST, _CONTEXT_RANGE), label="context vector")
-        counts = self.context.add_output(decoders)
+        counts = self.context.decode(x=np.geomspace(*_CONTEXT_FITTED, 300))
         synapse = _CONTEXT_SMOOTHING * SYNAPSE
         nengo.Connection(counts, unit.input, transform=environment.T, synapse=synapse)
         return unit
@@ -135,10 +137,10 @@ class Learning(VectorNetwork):
                     self.states[name] = VectorState(
                         self.vocab, self.settings.per_dimension, label=name
                     )
-                    nengo.Connection(self.states[name].output, port, synapse=SYNAPSE)
-                nengo.Connection(bound.output, self.order.input, synapse=SYNAPSE)
+                    nengo.Connection(self.states[name].output, port, self.neurons.synapse)
+                nengo.Connection(bound.output, self.order.input, self.neurons.synapse)
         unit = Normalization(self.vocab, (SHORTEST, longest), label="order vector")
-        nengo.Connection(self.order.output, unit.input, synapse=SYNAPSE)
+        nengo.Connection(self.order.output, unit.input, self.neurons.synapse)
         return unit
 
     def memories(self, simulator: Any) -> Sums:

@@ -11,19 +11,18 @@ import numpy as np
 from nengo_lexicon.algebra import Array, normalize
 from nengo_lexicon.errors import ParameterError, check_choice
 from nengo_lexicon.lexicon import Lexicon
-from nengo_lexicon.models.settings import DEFAULTS, SpikingSettings
-from nengo_lexicon.networks import CircularConvolution, Cleanup, Recall, Summation, VectorState
-from nengo_lexicon.networks.bank import SYNAPSE, VectorNetwork
+from nengo_lexicon.models.model import Model, require_room
+from nengo_lexicon.models.settings import PRECISE, SpikingSettings
+from nengo_lexicon.networks import CircularConvolution, Recall, Summation
 from nengo_lexicon.networks.binding import RANDOM_RADIUS
-from nengo_lexicon.networks.state import SPREADS
 from nengo_lexicon.reference.lexicon import SUMS
-from nengo_lexicon.system import require_memory
 
-#: A word presented for this many seconds is added to the working memory once.
-WORD_TIME = 0.07
+#: With the default settings, a word presented for this many seconds is added once.
+WORD_TIME = PRECISE.word_time
 
-#: Measured peaks while a model is built, in bytes: for a neuron, and for a dense weight.
-_BYTES_PER_NEURON, _BYTES_PER_WEIGHT = 1500, 16
+#: The inhibition on an excluded word, as a match: more than any word's input.
+_EXCLUSION = 10.0
+
 #: Derived vectors can have a few large elements. This share of them is kept within the
 #: populations' range, as judged from about this many words.
 _IN_RANGE, _SAMPLED_WORDS = 0.9999, 500
@@ -35,30 +34,22 @@ _PHRASE_LENGTHS = {"resonance": 2.5, "decoding": 4.0, "topic": 3.0}
 _UNBOUND_LENGTH = 2.5
 
 
-def require_room(n_neurons: int, n_weights: int, remedy: str) -> None:
-    """Refuse a model that is too large to build, before any of it is."""
-    size = _BYTES_PER_NEURON * n_neurons + _BYTES_PER_WEIGHT * n_weights
-    require_memory(size, f"a model of {n_neurons:,} neurons", remedy)
-
-
-class Retrieval(VectorNetwork):
-    """What the models share: input populations, and a clean-up over every word.
+class Retrieval(Model):
+    """A model whose clean-up ranks every word of a lexicon.
 
     Parameters
     ----------
     vocab : Vocabulary, optional
         For the ports, so that ``>>`` works; see `Lexicon.to_vocabulary`.
     output : bool
-        Whether to add `output`, which costs as many weights as the clean-up's input.
+        Whether to add `output`, with the winner-take-all neurons behind it.
 
     Attributes
     ----------
     cleanup : Cleanup
         Its items are the lexicon's words. Its `activity` ranks them.
     output : Node
-        The environmental vectors of the best words, weighted by how far they lead.
-    states : dict of VectorState
-        The populations behind each input port.
+        The best word's environmental vector, at about unit length; zero if there is no answer.
     """
 
     #: How many convolutions and sums the model has; the clean-up's input is as many vectors wide.
@@ -72,55 +63,47 @@ class Retrieval(VectorNetwork):
         output: bool,
         **kwargs: Any,
     ) -> None:
-        super().__init__(lexicon.dimensions if vocab is None else vocab, **kwargs)
-        self.lexicon, self.settings, self._with_output = lexicon, settings, output
-        self.states: dict[str, VectorState] = {}
+        super().__init__(settings, lexicon.dimensions if vocab is None else vocab, **kwargs)
+        self.lexicon, self._with_output = lexicon, output
         size, paths = self.dimensions, self._pathways
         per_path = 2 * settings.per_dimension + 3 * settings.per_square + settings.per_sum
         tables = paths + output + 2 * settings.lexical_access
         require_room(
-            len(lexicon) * settings.per_word + paths * size * per_path,
+            len(lexicon) * (settings.per_word + output * settings.per_winner)
+            + paths * size * (per_path + settings.per_relay),
             (len(lexicon) * tables + 4 * paths * size) * size,
             "train with a lower --max-words or --dimensions, or use fewer neurons",
         )
 
-    def _state(self, name: str, length: float = 1.0) -> nengo.Node:
-        state = VectorState(self.vocab, self.settings.per_dimension, length, label=name)
-        self.states[name] = state
-        return self.declare_input(state.input, self.vocab)
-
     def _bind(self, a: str, b: str, **options: Any) -> CircularConvolution:
-        label = "unbinding" if options.get("invert_b") else "binding"
-        binding = CircularConvolution(self.vocab, self.settings.per_square, label=label, **options)
-        nengo.Connection(self.states[a].output, binding.input_a, synapse=SYNAPSE)
-        nengo.Connection(self.states[b].output, binding.input_b, synapse=SYNAPSE)
+        options["label"] = "unbinding" if options.get("invert_b") else "binding"
+        size = self.vocab, self.settings.per_square
+        binding = self._stage(
+            "binding", CircularConvolution, *size, fourier=self.fourier, **options
+        )
+        self._link(self.states[a].output, binding.input_a)
+        self._link(self.states[b].output, binding.input_b)
         return binding
 
     def _sum(self, source: nengo.Node, length: float = 1.0, clearable: bool = False) -> Summation:
-        summation = Summation(
-            self.vocab, WORD_TIME, self.settings.per_sum, length, clearable, label="summation"
-        )
+        size = self.settings.word_time, self.settings.per_sum, length
+        summation = self._stage("summation", Summation, self.vocab, *size, clearable)
         nengo.Connection(source, summation.input, synapse=None)
         return summation
 
     def _clean_up(self, keys: Array, *probes: nengo.Node, length: float = 1.0) -> None:
         if keys.shape[1] != len(probes) * self.dimensions:
             raise ParameterError(f"vocab has {self.dimensions} dimensions, unlike the lexicon")
-        values = normalize(self.lexicon.environment) if self._with_output else None
-        same = self.dimensions == self.lexicon.dimensions
-        self.cleanup = Cleanup(
-            keys,
-            values,
-            self.settings.per_word,
-            length,
-            output_vocab=self.vocab if same else None,
-            label="clean-up",
-        )
-        for i, probe in enumerate(probes):
-            part = self.cleanup.input[i * self.dimensions : (i + 1) * self.dimensions]
-            nengo.Connection(probe, part, synapse=SYNAPSE)
+        super()._clean_up(keys, *probes, length=length)
         if self._with_output:
-            self.output = self.cleanup.output
+            same = self.dimensions == self.lexicon.dimensions
+            self._choose(normalize(self.lexicon.environment), self.vocab if same else None)
+
+    def _add_exclusion(self) -> None:
+        self.exclude = self.ports["exclude"] = nengo.Node(
+            size_in=len(self.lexicon), label="exclude"
+        )
+        nengo.Connection(self.exclude, self.cleanup.items.input, None, transform=-_EXCLUSION)
 
     def _check_order(self, space: str) -> None:
         check_choice("space", space, SUMS)
@@ -151,7 +134,7 @@ class Decoding(Retrieval):
         self,
         lexicon: Lexicon,
         space: str = "order",
-        settings: SpikingSettings = DEFAULTS,
+        settings: SpikingSettings = PRECISE,
         vocab: spa.Vocabulary | None = None,
         output: bool = True,
         lexical_access: bool | None = None,
@@ -166,10 +149,10 @@ class Decoding(Retrieval):
             self.input = self.memory = self._state("memory")
             if settings.lexical_access:
                 self.input = self.word = self._state("word")
-                memories = normalize(lexicon.memory(space))
-                self.recall = Recall(environment, memories, vocab=self.vocab, label="recall")
-                nengo.Connection(self.states["word"].output, self.recall.input, synapse=SYNAPSE)
-                nengo.Connection(self.recall.output, self.memory, synapse=SYNAPSE)
+                pairs = map(self._in_basis, (environment, normalize(lexicon.memory(space))))
+                self.recall = self._stage("recall", Recall, *pairs, vocab=self.vocab)
+                self._link(self.states["word"].output, self.recall.input)
+                self._link(self.recall.output, self.states["memory"].input)
             self.position = self._state("position")
             self.binding = self._bind("memory", "position", invert_b=True)
             self._clean_up(environment, self.binding.output)
@@ -178,8 +161,8 @@ class Decoding(Retrieval):
 class Resonance(Retrieval):
     """Resonance in spikes: binds words to positions in turn, sums them, and ranks every memory.
 
-    Present each word for `WORD_TIME`, with its position from 15 ms before to 15 ms
-    after. After n words the clean-up's matches are √n times the cosines.
+    Present each word for the settings' `word_time`, with its position from half of `word_gap`
+    before to as long after. After n words the clean-up's matches are √n times the cosines.
 
     Parameters
     ----------
@@ -197,7 +180,7 @@ class Resonance(Retrieval):
         self,
         lexicon: Lexicon,
         space: str = "order",
-        settings: SpikingSettings = DEFAULTS,
+        settings: SpikingSettings = PRECISE,
         vocab: spa.Vocabulary | None = None,
         output: bool = True,
         clearable: bool = False,
@@ -217,13 +200,19 @@ class Resonance(Retrieval):
 
 
 class Neighbors(Retrieval):
-    """Nearest neighbours in spikes: ranks every memory against the one at `memory` (`input`)."""
+    """Nearest neighbours in spikes: ranks every memory against the one at `memory` (`input`).
+
+    Attributes
+    ----------
+    exclude : Node (words,)
+        An input of 1 inhibits a word, such as the one asked about, which would otherwise win.
+    """
 
     def __init__(
         self,
         lexicon: Lexicon,
         space: str = "combined",
-        settings: SpikingSettings = DEFAULTS,
+        settings: SpikingSettings = PRECISE,
         vocab: spa.Vocabulary | None = None,
         output: bool = True,
         **kwargs: Any,
@@ -232,17 +221,19 @@ class Neighbors(Retrieval):
         super().__init__(
             lexicon, settings, memory.shape[1] if vocab is None else vocab, output, **kwargs
         )
-        sample = normalize(memory[:: len(memory) // _SAMPLED_WORDS + 1])
+        sample = self._in_basis(normalize(memory[:: len(memory) // _SAMPLED_WORDS + 1]))
         peak = np.quantile(np.abs(sample), _IN_RANGE) * self.dimensions**0.5
         with self:
-            self.input = self.memory = self._state("memory", max(1.0, peak / SPREADS))
+            length = max(1.0, peak / self.neurons.design.spreads)
+            self.input = self.memory = self._state("memory", length)
             self._clean_up(normalize(memory), self.states["memory"].output)
+            self._add_exclusion()
 
 
 class Completion(Retrieval):
     """`Lexicon.complete` in spikes: three working memories and a prior drive one clean-up.
 
-    Its ports take what `Completer.inputs` gives, each word for `WORD_TIME`.
+    Its ports take what `Completer.inputs` gives, each word for `word_time`.
 
     Parameters
     ----------
@@ -256,7 +247,7 @@ class Completion(Retrieval):
         self,
         lexicon: Lexicon,
         exclude: Sequence[int] = (),
-        settings: SpikingSettings = DEFAULTS,
+        settings: SpikingSettings = PRECISE,
         vocab: spa.Vocabulary | None = None,
         output: bool = True,
         **kwargs: Any,

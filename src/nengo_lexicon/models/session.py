@@ -2,18 +2,24 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import nengo
 import numpy as np
+import xxhash
 
+from nengo_lexicon.algebra import Array, from_fourier
+from nengo_lexicon.models.model import Model
+from nengo_lexicon.models.recorder import Recorder
+from nengo_lexicon.models.settings import is_among
 from nengo_lexicon.models.stimuli import DT, Segment, Stimulus
 from nengo_lexicon.models.trace import Trace, read_nodes
 
-#: Neurons of each input population whose spikes are recorded.
-RASTER_NEURONS = 60
+#: A run is cut into parts of at most this many recorded values, which Nengo keeps as floats.
+_PART = 1 << 25
 
 
 class Turns:
@@ -50,12 +56,19 @@ def build_settings() -> Iterator[None]:
             precision["bits"], cache["enabled"] = before
 
 
-def sample_of(ensemble: nengo.Ensemble, count: int = RASTER_NEURONS) -> Any:
-    """Up to `count` neurons, spread over the whole ensemble."""
-    rng = np.random.default_rng(0)
-    return ensemble.neurons[
-        np.sort(rng.choice(ensemble.n_neurons, min(count, ensemble.n_neurons), replace=False))
-    ]
+class Trials:
+    """Seeds for noise: new each time that a query is repeated, whatever was asked between."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self._repeats: Counter[int] = Counter()
+
+    def next_seed(self, query: bytes) -> int:
+        """The seed for one more trial of `query`."""
+        self._repeats[key := xxhash.xxh3_64_intdigest(query)] += 1
+        return int(
+            np.random.SeedSequence([self._seed, key, self._repeats[key]]).generate_state(1)[0]
+        )
 
 
 class Session:
@@ -64,7 +77,9 @@ class Session:
     Parameters
     ----------
     define : callable
-        Makes the model, which has a `cleanup` and a dict of `states`.
+        Makes the `Model`.
+    record : sequence of str
+        The stages in which every neuron is recorded.
 
     Attributes
     ----------
@@ -75,31 +90,72 @@ class Session:
 
     def __init__(
         self,
-        define: Callable[[], Any],
+        define: Callable[[], Model],
         seed: int,
         simulator: Callable[..., Any],
         prepare: Callable[[Any], None] | None = None,
+        record: Sequence[str] = (),
     ) -> None:
+        self._trials = Trials(seed)
         with build_settings():
             with nengo.Network(seed=seed % 2**31, add_to_container=False) as self.network:
                 self.model = model = define()
-                self._stimulus = Stimulus({name: s.input for name, s in model.states.items()})
+                self._stimulus = Stimulus(model.ports)
                 self._stimulus.connect()
-                self._probes = [nengo.Probe(node) for node in read_nodes(model.cleanup)]
-                self._rasters: Mapping[str, nengo.Probe] = {
-                    name: nengo.Probe(sample_of(state.bank.ensemble))
-                    for name, state in model.states.items()
-                }
+                if hasattr(model, "output"):
+                    nengo.Probe(model.output, label="output")
                 if prepare:
                     prepare(model)
+                self._extra = _by_label(self.network.all_probes)
+                self._probes = [nengo.Probe(node) for node in read_nodes(model.cleanup)]
+                self._recorders = {
+                    name: Recorder(stage.all_ensembles, is_among(name, record))
+                    for name, stage in model.stages.items()
+                    if stage.all_ensembles
+                }
             self.simulator = simulator(self.network, dt=DT, progress_bar=False)
+        self._per_spike = model.cleanup.competition.spike_sizes() / DT
 
     def run(self, segments: Sequence[Segment], words: Sequence[str], read_time: float) -> Trace:
         """Play `segments` to the model from rest, so that no answer depends on the one before."""
-        steps = self._stimulus.play(segments)
-        self.simulator.reset()
-        self.simulator.run_steps(steps)
-        data = self.simulator.data
-        activity, threshold, probe = (data[probe] for probe in self._probes)
-        spikes = {name: data[probe] > 0 for name, probe in self._rasters.items()}
-        return Trace(words, activity, threshold[:, 0], probe, spikes, self.model.cleanup, read_time)
+        steps, sim = self._stimulus.play(segments), self.simulator
+        shown = (np.asarray(v).tobytes() for _, vectors in segments for v in vectors.values())
+        sim.reset(seed=self._trials.next_seed(b"".join(shown)))
+        size = max(1, _PART // (1 + sum(len(r.neurons) for r in self._recorders.values())))
+        probes, recorders = [*self._probes, *self._extra.values()], self._recorders
+        probed, recorded = [], []
+        for start in range(0, steps, size):
+            if start:
+                sim.clear_probes()
+            sim.run_steps(min(size, steps - start))
+            probed.append([sim.data[probe] for probe in probes])
+            recorded.append([recorder.take(sim.data) for recorder in recorders.values()])
+        activity, threshold, probe, *extra = map(_joined, zip(*probed, strict=True))
+        if self.model.fourier:
+            probe = from_fourier(probe.reshape(steps, -1, self.model.dimensions)).reshape(steps, -1)
+        parts = zip(recorders.items(), zip(*recorded, strict=True), strict=True)
+        return Trace(
+            words,
+            activity,
+            threshold[:, 0],
+            probe,
+            {name: recorder.join(taken, steps) for (name, recorder), taken in parts},
+            dict(zip(self._extra, extra, strict=True)),
+            self.model.cleanup.competition.scale,
+            self._per_spike,
+            read_time,
+        )
+
+
+def _joined(parts: Sequence[Array]) -> Array:
+    return parts[0] if len(parts) == 1 else np.concatenate([part for part in parts if len(part)])
+
+
+def _by_label(probes: Sequence[nengo.Probe]) -> dict[str, nengo.Probe]:
+    """A probe with no label, or with another's, is given one: "probe 0", "probe 1", ..."""
+    labelled: dict[str, nengo.Probe] = {}
+    for probe in probes:
+        if probe.label is None or probe.label in labelled:
+            probe.label = f"{probe.label or 'probe'} {len(labelled)}"
+        labelled[probe.label] = probe
+    return labelled

@@ -1,7 +1,7 @@
-"""The Lexicon's queries, answered by LIF neurons."""
+"""The Lexicon's queries, answered by neurons."""
 
 import itertools
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -12,8 +12,8 @@ from nengo_lexicon.errors import LexiconError, check_choice, check_integer
 from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.models import stimuli
 from nengo_lexicon.models.retrieval import Completion, Decoding, Neighbors, Resonance, Retrieval
-from nengo_lexicon.models.session import Session, Turns
-from nengo_lexicon.models.settings import DEFAULTS, SpikingSettings
+from nengo_lexicon.models.session import Session, Trials, Turns
+from nengo_lexicon.models.settings import PRECISE, SpikingSettings, stage_names
 from nengo_lexicon.models.trace import READ_SHARE, Trace
 from nengo_lexicon.reference import vectors
 from nengo_lexicon.reference.encodings import Role
@@ -36,19 +36,25 @@ class SpikingLexicon:
     """Answers a lexicon's queries in spiking neurons, over its whole vocabulary.
 
     One network is built for each task and space, on first use. Words whose
-    neurons stay silent are left out, so an answer holds a hundred words or so.
+    neurons stay silent are left out, so an answer holds a hundred words or so,
+    a few with cortical neurons, and none if there is no evidence.
     Threads may share it, and take turns.
 
     Parameters
     ----------
     seed : int
-        Decides the tuning curves and starting voltages.
+        Decides the tuning curves, the starting voltages and the noise. A repeated query gets
+        fresh noise, and the n-th repeat gets the same whatever else was asked.
     simulator : callable
         A Nengo backend, such as `nengo.Simulator`.
     settings : SpikingSettings
-        Any of its fields may also be given by keyword.
+        Any of its fields may also be given by keyword. `nengo.Config` is read now.
     prepare : callable, optional
         Called with each model before it is built, to add probes, noise or lesions.
+    record : str or sequence of str
+        Stages of which a `Trace` holds every neuron, and not a sample.
+    output : bool
+        Add the winner-take-all, whose vector is then a trace's ``probes["output"]``.
     """
 
     def __init__(
@@ -56,13 +62,18 @@ class SpikingLexicon:
         lexicon: Lexicon,
         seed: int = 0,
         simulator: Callable[..., Any] = Simulator,
-        settings: SpikingSettings = DEFAULTS,
+        settings: SpikingSettings = PRECISE,
         prepare: Callable[[Any], None] | None = None,
+        *,
+        record: str | Iterable[str] = (),
+        output: bool = False,
         **changes: Any,
     ) -> None:
-        self.lexicon, self.settings = lexicon, replace(settings, **changes)
+        self.lexicon, self.settings = lexicon, settings.resolved(**changes)
         self.seed = check_integer("seed", seed, 0)
         self._simulator, self._prepare = simulator, prepare
+        self._record, self._output = stage_names("record", record), output
+        self._trials = Trials(self.seed)
         self._sessions: dict[tuple[type[Retrieval], Hashable], Session] = {}
         self._closed, self._turns = False, Turns()
 
@@ -92,7 +103,7 @@ class SpikingLexicon:
         readings = []
         for count, row in enumerate(rows, 1):
             time = float(trace.t[-1]) * count / len(rows)
-            matches = replace(trace, length=count**0.5).matches(top, time)
+            matches = replace(trace, length=trace.length and count**0.5).matches(top, time)
             readings.append(Reading(self.lexicon.words[row], time, matches))
         return readings
 
@@ -111,10 +122,11 @@ class SpikingLexicon:
             for key in [key for key in self._sessions if key[0] is model is Completion]:
                 self._sessions.pop(key).simulator.close()
             self._sessions[model, variant] = Session(
-                lambda: model(self.lexicon, variant, self.settings, output=False),
+                lambda: model(self.lexicon, variant, self.settings, output=self._output),
                 self.seed,
                 self._simulator,
                 self._prepare,
+                self._record,
             )
         return self._sessions[model, variant]
 
@@ -129,6 +141,9 @@ class SpikingLexicon:
     def _run(self, model: type[Retrieval], variant: Any, segments: Any, **reading: Any) -> Trace:
         read_time = READ_SHARE * self.settings.answer_time
         trace = self.session(model, variant).run(segments, self.lexicon.words, read_time)
+        adapts = "adaptation" in getattr(self.settings.neuron_type, "state", ())
+        if adapts and model is not Completion:
+            reading["length"] = None  # Their gain depends on how fast the input changes.
         return replace(trace, **reading)
 
     def _then_wait(self, turns: list[list[stimuli.Segment]]) -> list[stimuli.Segment]:
@@ -136,27 +151,29 @@ class SpikingLexicon:
 
     def _neighbors(self, word: str, space: str = "combined", negate: Words = ()) -> Trace:
         negate = listed(negate)
+        shown = {"memory": self.lexicon.vector(word, space, negate)}
+        shown["exclude"] = np.isin(range(len(self.lexicon)), self.lexicon.rows([word, *negate]))
         # Neighbours match at up to 0.99, and the threshold takes longer to climb that far.
-        shown = 2 * self.settings.answer_time, {"memory": self.lexicon.vector(word, space, negate)}
-        return self._run(Neighbors, space, [shown], without=self.lexicon.rows([word, *negate]))
+        return self._run(Neighbors, space, [(2 * self.settings.answer_time, shown)])
 
     def _decode(self, word: str, position: Role, space: str = "order", noise: float = 0.0) -> Trace:
         name = self.lexicon.words[self.lexicon.index(word)]
-        blur = noise * vectors.gaussian([name], self.lexicon.dimensions, self.seed, "noise")[0]
+        seed = self._trials.next_seed(ascii((name, position, space, noise)).encode())
+        blur = noise * vectors.gaussian([name], self.lexicon.dimensions, seed, "noise")[0]
         segments = stimuli.decoding(self.lexicon, word, position, space, self.settings, blur)
         return self._run(Decoding, space, segments)
 
     def _resonate(self, phrase: Phrase, space: str = "order") -> Trace:
-        turns = stimuli.resonance(self.lexicon, phrase)
+        turns = stimuli.resonance(self.lexicon, phrase, self.settings)
         return self._run(Resonance, space, self._then_wait(turns), length=len(turns) ** 0.5)
 
     def _read(self, phrase: Phrase, space: str = "order") -> Trace:
-        turns = stimuli.resonance(self.lexicon, phrase)
+        turns = stimuli.resonance(self.lexicon, phrase, self.settings)
         segments = [segment for turn in turns for segment in self._then_wait([turn])]
         return self._run(Resonance, space, segments, length=len(turns) ** 0.5)
 
     def _complete(self, phrase: Phrase, exclude: Words = ()) -> Trace:
-        segments = self._then_wait(stimuli.completion(self.lexicon, phrase))
+        segments = self._then_wait(stimuli.completion(self.lexicon, phrase, self.settings))
         return self._run(
             Completion, tuple(np.unique(self.lexicon.rows(exclude)).tolist()), segments
         )

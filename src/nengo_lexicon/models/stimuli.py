@@ -9,16 +9,11 @@ import numpy as np
 from nengo_lexicon.algebra import Array, normalize
 from nengo_lexicon.errors import ParameterError
 from nengo_lexicon.lexicon import Lexicon
-from nengo_lexicon.models.retrieval import WORD_TIME
-from nengo_lexicon.models.settings import SpikingSettings
+from nengo_lexicon.models.settings import PRECISE, SpikingSettings
 from nengo_lexicon.reference.encodings import Role
 from nengo_lexicon.reference.phrases import Phrase
 
 DT = 0.001
-
-#: A position comes on this long before its word and stays this long after, in
-#: seconds, so that the synapses do not bind one word to the next one's position.
-_MARGIN = 0.015
 
 #: For some seconds, a vector for each of some ports. The other ports get zero.
 Segment = tuple[float, Mapping[str, Any]]
@@ -82,23 +77,29 @@ def decoding(
     return [(settings.answer_time, vectors)]
 
 
-def _in_turn(roles: Mapping[str, Array], words: Mapping[str, Array]) -> list[Segment]:
-    return [(_MARGIN, roles), (WORD_TIME, {**roles, **words}), (_MARGIN, roles)]
+def _in_turn(
+    roles: Mapping[str, Array], words: Mapping[str, Array], settings: SpikingSettings
+) -> list[Segment]:
+    before = steps_in(settings.word_gap) // 2 * DT
+    shown = settings.word_time, {**roles, **words}
+    return [(before, roles), shown, (settings.word_gap - before, roles)]
 
 
-def resonance(lexicon: Lexicon, phrase: Phrase) -> list[list[Segment]]:
+def resonance(
+    lexicon: Lexicon, phrase: Phrase, settings: SpikingSettings = PRECISE
+) -> list[list[Segment]]:
     """For each word of `phrase`, its turn."""
     return [
-        _in_turn({"position": lexicon.position(k)}, {"word": lexicon.environment[row]})
+        _in_turn({"position": lexicon.position(k)}, {"word": lexicon.environment[row]}, settings)
         for k, row in lexicon.cues(phrase).items()
     ]
 
 
-def completion(lexicon: Lexicon, phrase: Phrase) -> list[list[Segment]]:
+def completion(lexicon: Lexicon, phrase: Phrase, settings: SpikingSettings) -> list[list[Segment]]:
     """For each word of `phrase`, its turn at the three pathways."""
     turns = []
     for offset, row in lexicon.cues(phrase).items():
         inputs = lexicon.completer.inputs(offset, row)
         roles = {name: inputs.pop(name) for name in ("position", "opposite")}
-        turns.append(_in_turn(roles, inputs))
+        turns.append(_in_turn(roles, inputs, settings))
     return turns

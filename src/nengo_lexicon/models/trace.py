@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from nengo_lexicon.algebra import Array, length
+from nengo_lexicon.errors import ParameterError, UnknownWordError, check_choice, import_extra
 from nengo_lexicon.models.stimuli import DT, steps_in
 from nengo_lexicon.networks import Cleanup
-from nengo_lexicon.networks.tuning import MAX_RATE
+from nengo_lexicon.networks.competition import Scale
 from nengo_lexicon.reference.ranking import Matches, rank
+from nengo_lexicon.system import PathLike
 
 #: The answer is read from this share of the answer time; before it, the threshold is settling.
 READ_SHARE = 0.75
@@ -29,13 +31,31 @@ def read_nodes(cleanup: Cleanup) -> list[Any]:
     return [cleanup.activity, cleanup.threshold, cleanup.input]
 
 
-def read_scores(cleanup: Cleanup, means: Sequence[Array], scale: float | None) -> Array:
-    """Cosines from the means of `read_nodes`, for a probe of length `scale` (None: as read)."""
+def read_scores(scale: Scale, means: Sequence[Array], size: float | None) -> Array:
+    """Cosines from the means of `read_nodes`, for a probe of length `size` (None: as read)."""
     activity, threshold, probe = means
-    return cleanup.scores(activity, threshold) / (scale or max(float(length(probe)), _NO_PROBE))
+    return scale.scores(activity, threshold) / (size or max(float(length(probe)), _NO_PROBE))
 
 
-@dataclass(frozen=True, eq=False)
+class Recording(NamedTuple):
+    """Some or all of a stage's neurons.
+
+    Attributes
+    ----------
+    neurons : (n,) int
+        Their places in the stage. In the clean-up, word i has those from ``i * per_word`` on.
+    rates : (n,)
+        Their mean rates over the query, in Hz.
+    spikes : (steps, n) bool
+        With no rows for rate neurons.
+    """
+
+    neurons: Array
+    rates: Array
+    spikes: Array
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Trace:
     """Recordings from one query, as arrays with a row for each millisecond.
 
@@ -43,35 +63,44 @@ class Trace:
     ----------
     words : sequence of str
     activity : (steps, words)
-        Each word's clean-up spikes, as a share of the most that it can fire.
+        Each word's clean-up spikes, as a share of its full rate.
     threshold : (steps,)
         The inhibition on all words, as a match.
     probe : (steps, D)
         The vector that the clean-up receives.
-    spikes : dict of (steps, neurons) bool
-        A sample of the neurons of each input population.
+    stages : dict of Recording
+        For each stage that has neurons: a sample, or all of those that `record` names.
+    probes : dict of arrays
+        The data of the probes added in `prepare`, by their labels; and "output", if there is one.
+    scale : Scale
+    per_spike : (words,)
+        What one spike adds to each word's activity; empty if the clean-up has no spikes.
     read_time : float
         The answer is read from this many seconds at the end.
     length : float or None
         Scores are matches divided by this: √n for n words, or if None the probe's own length.
-    without : sequence of int
-        Rows that are no answer, such as a word among its own neighbours.
     """
 
     words: Sequence[str]
     activity: Array
     threshold: Array
     probe: Array
-    spikes: dict[str, Array]
-    cleanup: Cleanup
+    stages: dict[str, Recording]
+    probes: dict[str, Array]
+    scale: Scale
+    per_spike: Array
     read_time: float
     length: float | None = 1.0
-    without: Sequence[int] = ()
 
     @property
     def t(self) -> Array:
         """The time of each row, in seconds."""
         return DT * np.arange(1, len(self.activity) + 1)
+
+    @property
+    def spikes(self) -> dict[str, Array]:
+        """The recorded spikes (steps, neurons) of each stage that spikes."""
+        return {name: stage.spikes for name, stage in self.stages.items() if len(stage.spikes)}
 
     def mean(self, signal: Array, end: float | None = None, span: float | None = None) -> Array:
         """The tapered mean of `signal` over `span` seconds up to `end` (the answer's)."""
@@ -83,27 +112,66 @@ class Trace:
     def scores(self, end: float | None = None, span: float | None = None) -> Array:
         """Every word's cosine as read from the spikes (words,); -inf for silent words."""
         means = [self.mean(s, end, span) for s in (self.activity, self.threshold, self.probe)]
-        return read_scores(self.cleanup, means, self.length)
+        return read_scores(self.scale, means, self.length)
 
     def matches(self, top: int = 5, end: float | None = None) -> Matches:
         """The answer; or, with `end`, the ranking at that time."""
-        return rank(self.words, self.scores(end), top, self.without)
+        return rank(self.words, self.scores(end), top)
 
     def race(
         self, words: Sequence[str], span: float = 0.04, every: float = 0.005
     ) -> tuple[Array, Array]:
         """Times (n,), and the scores (n, words) over the `span` before each; NaN while silent."""
         times = self.t[steps_in(every) - 1 :: steps_in(every)]
-        few = replace(self, activity=self.activity[:, [self.words.index(word) for word in words]])
+        few = replace(self, activity=self.activity[:, [*map(self._row, words)]])
         scores = np.array([few.scores(end, span) for end in times])
         return times, np.where(np.isfinite(scores), scores, np.nan)
 
-    def spike_times(self, name: str) -> list[Array]:
-        """Spike times in seconds, for each recorded neuron of an input population."""
-        return [self.t[fired] for fired in self.spikes[name].T]
+    def _row(self, word: str) -> int:
+        if word not in self.words:
+            raise UnknownWordError.among(word, self.words)
+        return self.words.index(word)
+
+    def spike_times(self, stage: str) -> list[Array]:
+        """Spike times in seconds, for each recorded neuron of a stage."""
+        check_choice("stage", stage, self.stages)
+        if stage not in self.spikes:
+            raise ParameterError(f"rate neurons have no spikes; see trace.stages[{stage!r}].rates")
+        neurons, steps = np.nonzero(self.spikes[stage].T)
+        ends = np.searchsorted(neurons, np.arange(1, len(self.stages[stage].neurons)))
+        return np.split(self.t[steps], ends)
 
     def word_spike_times(self, word: str) -> Array:
         """The times of all spikes of a word's clean-up neurons, in seconds."""
-        per_spike = 1 / (self.cleanup.tuning.gain.size * MAX_RATE * DT)
-        counts = np.rint(self.activity[:, self.words.index(word)] / per_spike)
+        if not len(self.per_spike):
+            raise ParameterError("this clean-up has no spikes; see trace.activity")
+        row = self._row(word)
+        counts = np.rint(self.activity[:, row] / (self.per_spike[row] or 1))
         return np.repeat(self.t, counts.astype(int))
+
+    def to_neo(self, stage: str) -> list[Any]:
+        """A ``neo.SpikeTrain`` for each recorded neuron, annotated with its stage and place."""
+        train, stop = import_extra("neo", "neo").SpikeTrain, self.t[-1]
+        pairs = zip(self.spike_times(stage), self.stages[stage].neurons.tolist(), strict=True)
+        return [train(times, stop, "s", stage=stage, neuron=place) for times, place in pairs]
+
+    def save(self, path: PathLike, force: bool = False) -> None:
+        """Write one compressed ``.npz`` file. Only `force` replaces a file that is no trace."""
+        from nengo_lexicon.models import trace_files
+
+        trace_files.save(self, path, force)
+
+    @staticmethod
+    def load(path: PathLike) -> "Trace":
+        """Read what `save` wrote."""
+        from nengo_lexicon.models import trace_files
+
+        return trace_files.load(path)
+
+    def __repr__(self) -> str:
+        answer = "".join(f"{word!r} at {score:.2f}" for word, score in self.matches(1))
+        recorded = ", ".join(f"{name} ({len(s.neurons):,})" for name, s in self.stages.items())
+        return (
+            f"<Trace of {len(self.t):,} ms over {len(self.words):,} words: "
+            f"{answer or 'no answer'}; neurons recorded: {recorded or 'none'}>"
+        )

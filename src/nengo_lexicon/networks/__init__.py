@@ -3,6 +3,7 @@
 from nengo_lexicon.networks.bank import Bank
 from nengo_lexicon.networks.binding import CircularConvolution, Product
 from nengo_lexicon.networks.cleanup import Cleanup, Recall
+from nengo_lexicon.networks.competition import Competition, WinnerTakeAll
 from nengo_lexicon.networks.normalization import Normalization
 from nengo_lexicon.networks.plasticity import MemorySynapses
 from nengo_lexicon.networks.state import Summation, VectorState
@@ -12,6 +13,7 @@ __all__ = [
     "Bank",
     "CircularConvolution",
     "Cleanup",
+    "Competition",
     "MemorySynapses",
     "Normalization",
     "Product",
@@ -19,4 +21,5 @@ __all__ = [
     "Summation",
     "Tuning",
     "VectorState",
+    "WinnerTakeAll",
 ]

@@ -1,23 +1,35 @@
 """Many small populations in one ensemble."""
 
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import nengo
-import nengo_spa as spa
 import numpy as np
 from scipy import sparse
 
 from nengo_lexicon.algebra import Array
 from nengo_lexicon.errors import check_integer
-from nengo_lexicon.networks.tuning import NEURON, Tuning
+from nengo_lexicon.networks.neurons import Populations
+from nengo_lexicon.networks.tuning import Tuning
 
-#: The synapse between stages, in seconds: Nengo's default, as for AMPA receptors.
-SYNAPSE = 0.005
+Function = Callable[[Array], Array]
 
 
 def transform(matrix: Any) -> nengo.Sparse:
     """A Nengo transform for a SciPy sparse array."""
     return nengo.Sparse(matrix.shape, init=sparse.csr_matrix(matrix, dtype=nengo.rc.float_dtype))
+
+
+@dataclass
+class _Output:
+    """A connection from the neurons, its decoders, and how to fit them to those that are alive."""
+
+    connection: nengo.Connection
+    decoders: Array
+    fit: Callable[..., Array] | None = None
 
 
 class Bank(nengo.Network):
@@ -32,6 +44,7 @@ class Bank(nengo.Network):
     size : int
         How many populations.
     tuning : Tuning
+        It holds the neuron type and noise too.
     radius : float
         The largest value that a population represents.
     at_rest : bool
@@ -41,21 +54,27 @@ class Bank(nengo.Network):
     ----------
     input : Node (size,)
     ensemble : Ensemble
+        An ideal bank has none.
+    alive : (size, n_neurons) bool
     """
 
     def __init__(
         self, size: int, tuning: Tuning, radius: float = 1.0, at_rest: bool = False, **kwargs: Any
     ) -> None:
         super().__init__(**kwargs)
-        self.n_populations = size
-        check_integer("n_neurons", tuning.gain.shape[1], 1)
-        start = {"voltage": nengo.dists.Choice([0])} if at_rest else None
+        self.n_populations, self.tuning, self.radius = size, tuning, radius
+        self.alive = np.ones((size, check_integer("n_neurons", tuning.gain.shape[1], 1)), bool)
+        self._outputs: list[_Output] = []
+        kind = tuning.neurons.neuron_type
         with self:
             self.input = nengo.Node(size_in=size, label="input")
-            self.ensemble = nengo.Ensemble(
-                size * tuning.gain.shape[1],
+            if tuning.neurons.ideal:
+                return
+            self.ensemble = Populations(
+                self.alive.size,
                 dimensions=1,
-                neuron_type=nengo.LIF(NEURON.tau_rc, NEURON.tau_ref, initial_state=start),
+                neuron_type=_at_rest(kind) if at_rest else kind,
+                noise=tuning.neurons.noise,
                 gain=self._deal(tuning.gain),
                 bias=self._deal(tuning.bias),
                 # The ensemble's own dimension is unused: weights go straight to its neurons.
@@ -83,31 +102,60 @@ class Bank(nengo.Network):
         with self:
             output = nengo.Node(size_in=self.n_populations, label=label)
             decode = transform(self._weights(decoders))
-            nengo.Connection(self.ensemble.neurons, output, transform=decode, synapse=None)
+            link = nengo.Connection(self.ensemble.neurons, output, transform=decode, synapse=None)
+        self._outputs.append(_Output(link, decoders))
         return output
 
+    def decode(
+        self,
+        function: Function | None = None,
+        label: str = "output",
+        equal: bool = False,
+        **fitting: Any,
+    ) -> nengo.Node:
+        """A node (size,) of `function` of each population's value; by default, the value.
 
-class VectorNetwork(spa.Network):
-    """A `nengo_spa` network whose ports carry vectors of one vocabulary.
+        `fitting` goes to `Tuning.decoders`, or with `equal` to `Tuning.equal_decoders`.
+        """
+        if self.tuning.neurons.ideal:
+            with self:
+                output = exact(function, self.n_populations, label)
+                nengo.Connection(self.input, output, synapse=None)
+            return output
+        method = self.tuning.equal_decoders if equal else self.tuning.decoders
+        fit = partial(method, partial(_of_radii, function, self.radius), **fitting)
+        output = self.add_output(fit(), label)
+        self._outputs[-1].fit = fit
+        return output
 
-    Parameters
-    ----------
-    vocab : int or Vocabulary
-        The dimensions, which stand for the model's default vocabulary of that size.
-    """
+    def decoders(self, output: nengo.Node) -> Array:
+        """The weights (size, n_neurons) behind one of the outputs."""
+        (found,) = (entry.decoders for entry in self._outputs if entry.connection.post is output)
+        return self._deal(found).reshape(self.alive.shape)
 
-    def __init__(self, vocab: int | spa.Vocabulary, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        if not isinstance(vocab, spa.Vocabulary):
-            vocab = self.vocabs.get_or_create(check_integer("dimensions", vocab, 1))
-        self.vocab, self.dimensions = vocab, vocab.dimensions
+    def recover(self) -> None:
+        """Fit the outputs that `decode` made again, to the neurons that are `alive`."""
+        for entry in self._outputs:
+            if entry.fit:
+                entry.decoders = entry.fit(alive=self.alive)
+                entry.connection.transform = transform(self._weights(entry.decoders))
 
-    def new_input(self, label: str) -> nengo.Node:
-        """Add and declare an input node."""
-        with self:
-            return self.declare_input(nengo.Node(size_in=self.dimensions, label=label), self.vocab)
 
-    def new_output(self, label: str = "output") -> nengo.Node:
-        """Add and declare an output node."""
-        with self:
-            return self.declare_output(nengo.Node(size_in=self.dimensions, label=label), self.vocab)
+def exact(function: Function | None, size: int, label: str) -> nengo.Node:
+    """A node of an ideal network: `function` of its input (size,), or the input itself."""
+    if function is None:
+        return nengo.Node(size_in=size, label=label)
+    return nengo.Node(lambda t, x: function(x), size_in=size, label=label)
+
+
+def _of_radii(function: Function | None, radius: float, x: Array) -> Array:
+    return function(radius * x) if function else radius * x
+
+
+def _at_rest(kind: Any) -> Any:
+    """The neuron type with a starting voltage of zero, unless it has none or has its own."""
+    if "voltage" not in kind.state or kind.initial_state:
+        return kind
+    names = inspect.signature(type(kind)).parameters.keys() - {"initial_state"}
+    start = {"voltage": nengo.dists.Choice([0])}
+    return type(kind)(**{name: getattr(kind, name) for name in names}, initial_state=start)

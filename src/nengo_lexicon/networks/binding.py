@@ -10,22 +10,23 @@ from scipy import sparse
 
 from nengo_lexicon import algebra
 from nengo_lexicon.algebra import Array
-from nengo_lexicon.errors import check_integer
 from nengo_lexicon.networks import tuning
-from nengo_lexicon.networks.bank import Bank, VectorNetwork, transform
+from nengo_lexicon.networks.bank import Bank, transform
+from nengo_lexicon.networks.neurons import NeuralNetwork, VectorNetwork
 
 #: A `radius` that is enough for binding random vectors.
 RANDOM_RADIUS = 4.0
-#: Spike noise from the populations upstream, as a share of the radius.
+#: Spike noise from the populations upstream, as a share of the radius. It matters only to the
+#: precise design, whose decoders are finely balanced.
 _INPUT_NOISE = 0.02
 #: The three directions in the complex plane along which coefficients are multiplied.
 _PHASES = np.exp(2j * np.pi * np.arange(3) / 3)
 
 
-class Product(nengo.Network):
+class Product(NeuralNetwork):
     """Multiplies two vectors element by element, as ``((a + b)² - (a - b)²) / 4``.
 
-    Both squares use the same tuning curves, so the product is zero whenever a factor is.
+    Where both squares use the same tuning curves, the product is exactly zero if a factor is.
 
     Parameters
     ----------
@@ -45,13 +46,15 @@ class Product(nengo.Network):
             self.input_a = nengo.Node(size_in=size, label="a")
             self.input_b = nengo.Node(size_in=size, label="b")
             self.output = nengo.Node(size_in=size, label="output")
-            curves = tuning.quadratic(check_integer("n_neurons", n_neurons, 2))
-            decoders = radius**2 / 4 * curves.decoders(np.square, blur=_INPUT_NOISE)
+            varied, curves = self.neurons.design.varied, tuning.quadratic(n_neurons, size)
             for sign, label in (1, "(a + b)²"), (-1, "(a - b)²"):
+                if varied and sign < 0:
+                    curves = tuning.quadratic(n_neurons, size)
                 squares = Bank(size, curves, radius, label=label)
                 nengo.Connection(self.input_a, squares.input, synapse=None)
                 nengo.Connection(self.input_b, squares.input, transform=sign, synapse=None)
-                nengo.Connection(squares.add_output(sign * decoders), self.output, synapse=None)
+                squared = squares.decode(np.square, blur=0 if varied else _INPUT_NOISE)
+                nengo.Connection(squared, self.output, transform=sign / 4, synapse=None)
 
 
 class CircularConvolution(VectorNetwork):
@@ -69,6 +72,8 @@ class CircularConvolution(VectorNetwork):
     radius : float
         The range of the squaring populations, in spreads of the values that they square. The
         default allows for the long tails of a memory vector.
+    fourier : bool
+        The ports carry vectors in the basis of `algebra.to_fourier`.
 
     Attributes
     ----------
@@ -82,29 +87,27 @@ class CircularConvolution(VectorNetwork):
         invert_b: bool = False,
         lengths: tuple[float, float] = (1.0, 1.0),
         radius: float = 6.5,
+        fourier: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
         self.input_a, self.input_b = self.new_input("a"), self.new_input("b")
         self.output = self.new_output()
-        fourier, split, split_inverted, join = transforms(self.dimensions)
+        rotation, split, split_inverted, join = transforms(self.dimensions)
+        into, back = (1, 1) if fourier else (rotation, rotation.T)
+        splits = split / lengths[0], (split_inverted if invert_b else split) / lengths[1]
+        radius *= self.neurons.design.product_range
         with self:
-            self.product = Product(split.shape[0], n_neurons, radius, label="product")
-            for port, factor, parts in (
-                (self.input_a, self.product.input_a, split / lengths[0]),
-                (
-                    self.input_b,
-                    self.product.input_b,
-                    (split_inverted if invert_b else split) / lengths[1],
-                ),
-            ):
+            self.product = product = Product(split.shape[0], n_neurons, radius, label="product")
+            ports, factors = (self.input_a, self.input_b), (product.input_a, product.input_b)
+            for port, factor, parts in zip(ports, factors, splits, strict=True):
                 spectrum = nengo.Node(size_in=self.dimensions, label=f"spectrum of {port.label}")
-                nengo.Connection(port, spectrum, transform=fourier, synapse=None)
+                nengo.Connection(port, spectrum, transform=into, synapse=None)
                 nengo.Connection(spectrum, factor, transform=transform(parts), synapse=None)
             spectrum = nengo.Node(size_in=self.dimensions, label="spectrum of the product")
             joined = transform(join * np.prod(lengths))
-            nengo.Connection(self.product.output, spectrum, transform=joined, synapse=None)
-            nengo.Connection(spectrum, self.output, transform=fourier.T, synapse=None)
+            nengo.Connection(product.output, spectrum, transform=joined, synapse=None)
+            nengo.Connection(spectrum, self.output, transform=back, synapse=None)
 
 
 @lru_cache(maxsize=1)

@@ -6,14 +6,16 @@ import nengo
 import numpy as np
 
 from nengo_lexicon.algebra import Array
+from nengo_lexicon.errors import ParameterError
 from nengo_lexicon.networks import tuning
 from nengo_lexicon.networks.bank import Bank
+from nengo_lexicon.networks.neurons import NeuralNetwork
 
-#: Input that doubles each neuron's current: small, so that an item fires at a fixed rate.
-_SCALES = np.array([0.0005, 0.001])
+#: An item's neurons start to fire halfway to the input that selects it.
+_STARTS = np.full(2, 0.5)
 
 
-class MemorySynapses(nengo.Network):
+class MemorySynapses(NeuralNetwork):
     """One small population for each item, whose outgoing synapses hold its memory vector.
 
     `teacher` is the error signal of a PES rule, so each spike adds a little of it
@@ -35,15 +37,22 @@ class MemorySynapses(nengo.Network):
 
     def __init__(self, memories: Array, duration: float, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        curves = tuning.rising(np.full(len(_SCALES), 0.5), _SCALES)
-        self._rates = rates = curves.rates(np.ones(1))[0, 0]
+        response = self.neurons.response
+        if self.neurons.ideal or self.neurons.design.varied:
+            raise ParameterError("learning needs neurons, and those of the precise design")
         with self:
+            curves = tuning.rising(_STARTS, shares=tuning.SATURATED)
+            spikes = duration * (rates := curves.rates(np.ones(1))[0, 0])
+            if isinstance(response.neuron_type, nengo.LIF):  # Its first spike comes at once.
+                spikes = np.ceil(spikes)
+            amplitude = response.neuron_type.amplitude
+            self._rates = rates = amplitude * rates
             self.items = Bank(len(memories), curves, at_rest=True, label="items")
             self.teacher = nengo.Node(size_in=memories.shape[1], label="teacher")
             self.output = nengo.Node(size_in=memories.shape[1], label="output")
             neurons = self.items.ensemble.neurons
             # PES divides its rate by the number of neurons.
-            learning_rate = len(neurons) / (rates @ np.ceil(duration * rates))
+            learning_rate = len(neurons) / (amplitude * rates @ spikes)
             self.connection = nengo.Connection(
                 neurons,
                 self.output,

@@ -6,27 +6,29 @@ import nengo
 import nengo_spa as spa
 import numpy as np
 
-from nengo_lexicon.errors import check_integer
 from nengo_lexicon.networks import tuning
-from nengo_lexicon.networks.bank import SYNAPSE, Bank, VectorNetwork
+from nengo_lexicon.networks.bank import Bank, exact
+from nengo_lexicon.networks.neurons import SYNAPSE, VectorNetwork
 
-#: An element of a random unit vector has spread 1/√D; populations cover this many spreads.
-SPREADS = 4.0
 #: The recurrent synapse of the working memory, in seconds, as for the slowest NMDA receptors.
 _MEMORY_SYNAPSE = 0.2
-#: Clearing pulls the sum to zero this many times faster than the recurrent synapse decays.
-_CLEARING_GAIN = 16.0
+#: The synapse of its balancing inhibition, in seconds, as for GABA-A receptors.
+_BALANCE_SYNAPSE = 0.005
+#: The synapse of a `VectorState`'s feedback, in seconds: slow enough to smooth single spikes.
+_FEEDBACK_SYNAPSE = 0.02
+#: Clearing pulls the sum to zero at this rate, per second.
+_CLEARING_RATE = 80.0
 #: The negative copy has this share of the sum's neurons, and of its range. A narrow range
 #: saturates on a full sum, but leaves little noise behind in an empty one.
 _COPY_NEURONS, _COPY_RANGE = 0.25, 0.2
-#: The gate's neurons fall silent as `clear` passes 0.5, and are steep enough to be fast until then.
-_GATE_STARTS, _GATE_SCALE = np.linspace(-0.6, -0.4, 30), 0.05
+#: The gate's neurons fall silent as `clear` passes 0.5.
+_GATE_STARTS = np.linspace(-0.6, -0.4, 30)
 #: The closed gate's inhibition, in radii: enough to silence a copy of the longest sum.
 _GATE_INHIBITION = 1 / _COPY_RANGE
 
 
 class VectorState(VectorNetwork):
-    """Carries a vector, one LIF population to a dimension.
+    """Carries a vector, one population to a dimension.
 
     Parameters
     ----------
@@ -34,6 +36,9 @@ class VectorState(VectorNetwork):
         For each dimension.
     length : float
         The length of the vectors expected. Their elements should be spread evenly.
+    feedback : float
+        The strength of recurrent inhibition, which a stronger input offsets. If some neurons
+        are lost, the others are inhibited less, and so make up for most of the loss.
 
     Attributes
     ----------
@@ -42,16 +47,25 @@ class VectorState(VectorNetwork):
     """
 
     def __init__(
-        self, vocab: int | spa.Vocabulary, n_neurons: int = 50, length: float = 1.0, **kwargs: Any
+        self,
+        vocab: int | spa.Vocabulary,
+        n_neurons: int = 50,
+        length: float = 1.0,
+        feedback: float = 0.0,
+        **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
-        self.radius = length * min(1.0, SPREADS / np.sqrt(self.dimensions))
+        self.radius = length * min(1.0, self.neurons.design.spreads / np.sqrt(self.dimensions))
         with self:
-            self.tuning = tuning.linear(check_integer("n_neurons", n_neurons, 2))
+            self.tuning = tuning.linear(n_neurons, self.dimensions)
             self.bank = Bank(self.dimensions, self.tuning, self.radius, label="populations")
+        self.output = self.declare_output(self.bank.decode(), self.vocab)
         self.input = self.declare_input(self.bank.input, self.vocab)
-        decoders = self.radius * self.tuning.decoders(lambda x: x)
-        self.output = self.declare_output(self.bank.add_output(decoders), self.vocab)
+        if feedback and not self.neurons.ideal:
+            self.input = self.new_input("input")
+            with self:
+                for source, gain in (self.input, 1 + feedback), (self.output, -feedback):
+                    nengo.Connection(source, self.bank.input, _FEEDBACK_SYNAPSE, transform=gain)
 
 
 class Summation(VectorNetwork):
@@ -86,27 +100,38 @@ class Summation(VectorNetwork):
         self.input = self.new_input("input")
         with self:
             self.state = state = VectorState(self.vocab, n_neurons, length, label="sum")
-            gain = _MEMORY_SYNAPSE / duration
-            nengo.Connection(self.input, state.input, transform=gain, synapse=_MEMORY_SYNAPSE)
-            nengo.Connection(state.output, state.input, synapse=_MEMORY_SYNAPSE)
+            # Balanced feedback lengthens the loop's time constant, which the input must match.
+            balance = self.neurons.design.balance
+            self._time_constant = (1 + balance) * _MEMORY_SYNAPSE - balance * _BALANCE_SYNAPSE
+            self._feed(self.input, self._time_constant / duration)
+            self._feed(state.output, 1 + balance)
+            if balance:
+                nengo.Connection(
+                    state.output, state.input, transform=-balance, synapse=_BALANCE_SYNAPSE
+                )
             if clearable:
                 self._add_clearing(max(2, int(_COPY_NEURONS * n_neurons)), length)
         self.output = self.declare_output(state.output, self.vocab)
 
+    def _feed(self, source: nengo.Node, gain: float) -> None:
+        nengo.Connection(source, self.state.input, transform=gain, synapse=_MEMORY_SYNAPSE)
+
     def _add_clearing(self, n_neurons: int, length: float) -> None:
         """A negative copy of the sum feeds back, unless a tonically active gate inhibits it."""
         self.clear = nengo.Node(size_in=1, label="clear")
-        copy = VectorState(self.vocab, n_neurons, _COPY_RANGE * length, label="negative copy")
-        nengo.Connection(self.state.output, copy.input, synapse=SYNAPSE / 2)
-        nengo.Connection(
-            copy.output, self.state.input, transform=-_CLEARING_GAIN, synapse=_MEMORY_SYNAPSE
-        )
-        curves = tuning.rising(_GATE_STARTS, np.full_like(_GATE_STARTS, _GATE_SCALE))
-        gate = Bank(1, curves, label="gate")
-        nengo.Connection(self.clear, gate.input, transform=-1, synapse=None)
-        closed = gate.add_output(curves.decoders(np.ones_like, np.zeros(1)))
-        neurons = copy.bank.ensemble.neurons
-        inhibition = nengo.Node(size_in=1, label="inhibition")
-        nengo.Connection(closed, inhibition, synapse=SYNAPSE / 2)
-        weights = np.full((len(neurons), 1), -_GATE_INHIBITION)
-        nengo.Connection(inhibition, neurons, transform=weights, synapse=None)
+        if self.neurons.ideal:
+            gated = exact(lambda x: x[0] * x[1:], 1 + self.dimensions, "negative copy")
+            nengo.Connection(self.clear, gated[0], synapse=None)
+            nengo.Connection(self.state.output, gated[1:], synapse=None)
+        else:
+            copy = VectorState(self.vocab, n_neurons, _COPY_RANGE * length, label="negative copy")
+            nengo.Connection(self.state.output, copy.input, synapse=SYNAPSE / 2)
+            gate = Bank(1, tuning.rising(_GATE_STARTS, 0.0), label="gate")
+            nengo.Connection(self.clear, gate.input, transform=-1, synapse=None)
+            closed = gate.decode(np.ones_like, equal=True, x=np.zeros(1))
+            gated, neurons = copy.output, copy.bank.ensemble.neurons
+            inhibition = nengo.Node(size_in=1, label="inhibition")
+            nengo.Connection(closed, inhibition, synapse=SYNAPSE / 2)
+            weights = np.full((len(neurons), 1), -_GATE_INHIBITION)
+            nengo.Connection(inhibition, neurons, transform=weights, synapse=None)
+        self._feed(gated, -_CLEARING_RATE * self._time_constant)
