@@ -1,7 +1,9 @@
-"""Filling a blank in held-out sentences: the paper's resonance, `complete`, and exact counts.
+"""Predicting held-out words: resonance, `complete` and the predictor, beside tables of counts.
 
-One known word that is not on gensim's stop list is blanked in each sentence,
-and the words on that list are left out of the answers.
+Completion: one known word that is not on gensim's stop list is blanked in each
+sentence, and the words on that list are left out of the answers.
+Perplexity: every known word of the same sentences is predicted from those before it.
+Each seed holds out other sentences.
 """
 
 from collections import Counter, defaultdict
@@ -10,9 +12,15 @@ import numpy as np
 from gensim.parsing.preprocessing import STOPWORDS
 
 import nengo_lexicon as nl
+from nengo_lexicon.algebra import length, normalize
 from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.evaluation import blank_sentences, score_completions
-from nengo_lexicon.harness.experiment import Experiment
+from nengo_lexicon.analysis.kneser_ney import kneser_ney
+from nengo_lexicon.errors import check_integer
+from nengo_lexicon.harness.experiment import Experiment, over_seeds
+from nengo_lexicon.reference.ranking import rank
+
+NOISE = 0.15  # Of the probe's length: about what cortical neurons add.
 
 
 def count_model(lexicon, sentences):
@@ -36,34 +44,75 @@ def count_model(lexicon, sentences):
     return answer
 
 
-with Experiment(__file__, __doc__, sentences=1900, spiking=100) as run:
-    training, held = run.held_out(run.args.sentences * 21 // 20)
-    lexicon = run.train(training)
-    items = blank_sentences(lexicon, held, STOPWORDS, run.args.seed)[: run.args.sentences]
+def noisy(lexicon, rng):
+    """The predictor's completion, with Gaussian noise added to its probe."""
+
+    def answer(phrase):
+        probe = lexicon.predictor.probe(lexicon.cues(phrase))
+        probe += NOISE * length(probe) * normalize(rng.standard_normal(len(probe)))
+        return rank(lexicon.words, lexicon.predictor.scores(probe), 400)
+
+    return answer
+
+
+def best_ten(model):
+    return lambda phrase: model.complete(phrase, 10, STOPWORDS)
+
+
+def completions(plain, learned, training, items):
     few = items[: run.args.spiking]
-    with nl.SpikingLexicon(lexicon, run.args.seed) as brain:
+    with nl.SpikingLexicon(plain, run.args.seed) as brain:
         methods = {
-            "resonate": (items, lambda phrase: lexicon.resonate(phrase, 400)),
-            "complete": (items, lambda phrase: lexicon.complete(phrase, 10, STOPWORDS)),
-            "exact counts": (items, count_model(lexicon, training)),
-            "complete, first few": (few, lambda phrase: lexicon.complete(phrase, 10, STOPWORDS)),
-            "the same in spikes": (few, lambda phrase: brain.complete(phrase, 10, STOPWORDS)),
+            "resonate": (items, lambda phrase: plain.resonate(phrase, 400)),
+            "complete": (items, best_ten(plain)),
+            "exact counts": (items, count_model(plain, training)),
+            "predictor": (items, best_ten(learned)),
+            "predictor, noisy": (items, noisy(learned, np.random.default_rng(run.args.seed))),
+            "complete, first few": (few, best_ten(plain)),
+            "the same in spikes": (few, best_ten(brain)),
         }
-        scores = {
+        return {
             name: score_completions(f, some, STOPWORDS)
             for name, (some, f) in methods.items()
             if some
         }
-    rows = [
-        {"method": name, "sentences": len(s.answers), "top-1": s.top1, "top-10": s.top10}
-        for name, s in scores.items()
-    ]
-    if few:
-        pairs = zip(
-            scores["complete, first few"].answers, scores["the same in spikes"].answers, strict=True
-        )
-        rows[-1]["same top word"] = np.mean([a[:1] == b[:1] for a, b in pairs])
-    run.table("completion", rows, {"items": items, **scores})
+
+
+def surprisals(plain, learned, training, held):
+    tenth = held[: len(held) // 10 + 1]  # Without a predictor, surprisal is slow.
+    return {
+        "Kneser-Ney trigram": kneser_ney(plain.words, training, held, 3),
+        "Kneser-Ney 5-gram": kneser_ney(plain.words, training, held, 5),
+        "predictor": np.concatenate([*map(learned.surprisal, held)]),
+        "predictor, first tenth": np.concatenate([*map(learned.surprisal, tenth)]),
+        "no predictor, first tenth": np.concatenate([*map(plain.surprisal, tenth)]),
+    }
+
+
+with Experiment(__file__, __doc__, sentences=1900, spiking=100, epochs=3, seeds=3) as run:
+    check_integer("epochs", run.args.epochs, 1)
+    blanks, next_words, raw = [], [], []
+    for seed in run.seeds():
+        training, held = run.held_out(run.args.sentences * 21 // 20)
+        lexicons = run.train(training), run.train(training, epochs=run.args.epochs)
+        items = blank_sentences(lexicons[0], held, STOPWORDS, seed)[: run.args.sentences]
+        scores = completions(*lexicons, training, items)
+        raw.append({"seed": seed, "items": items, **scores})
+        for name, s in scores.items():
+            same = np.nan
+            if name == "the same in spikes":
+                pairs = zip(scores["complete, first few"].answers, s.answers, strict=True)
+                same = np.mean([a[:1] == b[:1] for a, b in pairs])
+            row = {"sentences": len(s.answers), "top-1": s.top1, "top-10": s.top10}
+            blanks.append({"method": name, "seed": seed, **row, "same top word": same})
+        for name, bits in surprisals(*lexicons, training, held).items():
+            row = {"words": np.isfinite(bits).sum(), "perplexity": 2 ** np.nanmean(bits)}
+            next_words.append({"method": name, "seed": seed, **row})
+    run.table("completion_seeds", blanks)
+    run.table("perplexity_seeds", next_words)
+    rows = over_seeds(blanks, ["method"], ["sentences", "top-1", "top-10", "same top word"])
+    run.table("completion", rows, raw)
+    run.table("perplexity", over_seeds(next_words, ["method"], ["words", "perplexity"]))
     with run.figure("completion", width=7) as (ax,):
         plots.plot_bars(rows, "method", ["top-1", "top-10"], ax).set(
             xlabel="share of blanks filled rightly"

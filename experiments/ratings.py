@@ -3,6 +3,9 @@
 By default, on the copies of WordSim-353 and SimLex-999 that gensim ships. The
 meaning space was tuned on every other row of MEN, from the first; a file with
 "men" in its name is also scored on the other half.
+
+"predictor" is the meaning space after --epochs. With ``--only predictor skip-gram``,
+this times the two on the same text and threads.
 """
 
 import functools
@@ -19,20 +22,20 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.evaluation import lookup_in, score_ratings
 from nengo_lexicon.analysis.norms import read_norms
-from nengo_lexicon.harness.experiment import Experiment
+from nengo_lexicon.harness.experiment import Experiment, over_seeds
 from nengo_lexicon.system import cores
 
 SIZE = 300
 
 
 @functools.lru_cache(maxsize=1)
-def trained(encoding):
+def trained(encoding, epochs, seed):
     """A lexicon serves several spaces. Its training time counts for the first of them."""
-    return run.train(sentences, order_encoding=encoding)
+    return run.train(sentences, order_encoding=encoding, epochs=epochs, seed=seed)
 
 
-def ours(encoding, space):
-    return lambda: lookup_in(trained(encoding), space)
+def ours(encoding, space, epochs=0):
+    return lambda: lookup_in(trained(encoding, epochs, run.args.seed), space)
 
 
 def lsa():
@@ -74,17 +77,18 @@ def skip_gram():
 
 
 shipped = [datapath("wordsim353.tsv"), datapath("simlex999.txt")]
-with Experiment(__file__, __doc__, ratings=shipped, only=[]) as run:
+with Experiment(__file__, __doc__, ratings=shipped, only=[], epochs=3, seeds=1) as run:
     sentences = list(run.corpus)
     words = run.train(sentences, dimensions=2).words
-    run.train(sentences[:100], min_count=1).memory("meaning")  # Loads the compiled code.
+    run.train(sentences[:100], min_count=1, epochs=1).memory("meaning")  # Loads the compiled code.
     norms = {Path(path).stem: read_norms(path) for path in run.args.ratings}
     norms |= {
         f"{name}, untuned half": items[1::2]
         for name, items in norms.items()
         if "men" in name.lower()
     }
-    models = {
+    models = {"predictor": ours("position", "meaning", run.args.epochs)}
+    models |= {
         space: ours("position", space) for space in ("meaning", "context", "order", "combined")
     }
     models |= {
@@ -92,19 +96,22 @@ with Experiment(__file__, __doc__, ratings=shipped, only=[]) as run:
     }
     models |= {"LSA": lsa, "HAL": hal, "skip-gram": skip_gram}
     rows, raw = [], {}
-    for name, make in models.items():
-        if run.args.only and name not in run.args.only:
-            continue
+    chosen = [item for item in models.items() if item[0] in (run.args.only or models)]
+    for seed, name, make in ((seed, *item) for seed in run.seeds() for item in chosen):
         cpu, wall = time.process_time(), time.perf_counter()
         lookup = make()
         row = {
             "model": name,
+            "seed": seed,
             "CPU s": time.process_time() - cpu,
             "wall s": time.perf_counter() - wall,
         }
-        raw[name] = {label: score_ratings(lookup, items) for label, items in norms.items()}
-        rows.append(row | {label: score.value for label, score in raw[name].items()})
-    coverage = {label: f"{s.covered} of {s.total}" for label, s in next(iter(raw.values())).items()}
+        scores = {label: score_ratings(lookup, items) for label, items in norms.items()}
+        rows.append(row | {label: score.value for label, score in scores.items()})
+        raw.setdefault(name, []).append(scores)
+    coverage = {label: f"{s.covered} of {s.total}" for label, s in scores.items()}
+    run.table("ratings_seeds", rows)
+    rows = over_seeds(rows, ["model"], ["CPU s", "wall s", *norms])
     run.table("ratings", [*rows, {"model": "(pairs covered)", **coverage}], raw)
     with run.figure("ratings", width=8) as (ax,):
         ax.figure.set_figheight(5.5)

@@ -145,7 +145,18 @@ def test_compare(run):
 
 
 def test_completion(run):
-    rows = run("completion", "--sentences 100 --spiking 4").table("completion", "method")
+    out = run("completion", "--sentences 100 --spiking 2 --seeds 2 --epochs 6")
+    rows, perplexity = out.table("completion", "method"), out.table("perplexity", "method")
+    assert rows["predictor"]["top-10"] > rows["resonate"]["top-10"]
+    first, second = out.raw("completion")
+    assert first["items"] != second["items"]
+    assert first["predictor"]["answers"] != first["predictor, noisy"]["answers"]
+    assert rows["predictor"]["top-1"] == pytest.approx(
+        (first["predictor"]["top1"] + second["predictor"]["top1"]) / 2
+    )
+    ours, counted = perplexity["predictor"], perplexity["Kneser-Ney trigram"]
+    assert ours["words"] == counted["words"] > 1000
+    assert 50 < counted["perplexity"] < 1.5 * ours["perplexity"] < 2.5 * counted["perplexity"]
     assert rows["exact counts"]["top-10"] > rows["complete"]["top-10"] > 0.15
     assert all(row["top-10"] >= row["top-1"] for row in rows.values())
     assert rows["resonate"]["sentences"] == rows["complete"]["sentences"] > 90
@@ -281,6 +292,11 @@ def test_ratings(run, trained):
     assert rows["context"]["own"] == pytest.approx(spearmanr(*scores.values())[0], abs=1e-3)
     assert all(abs(rows[model]["own"]) < 0.9 for model in ("LSA", "HAL", "skip-gram"))
     assert rows["(pairs covered)"]["own"] == "45 of 46"
+    assert rows["predictor"]["own"] != rows["meaning"]["own"]
+    out = run("ratings", "--ratings own.tsv --only order --seeds 2")
+    first, second = (row["own"] for row in out.table("ratings_seeds"))
+    assert first > 0.999 > second
+    assert out.table("ratings")[0]["own"] == pytest.approx((first + second) / 2)
 
 
 def test_reading(run):

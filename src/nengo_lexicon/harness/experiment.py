@@ -21,7 +21,7 @@ from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.report import save_figure
 from nengo_lexicon.analysis.tables import plain, write_csv, write_json
 from nengo_lexicon.corpus.sources import Corpus, default_corpus, read_corpus
-from nengo_lexicon.errors import InputError, LexiconError
+from nengo_lexicon.errors import InputError, LexiconError, check_integer
 from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.outputs import Kind, output_folder, replacing
 from nengo_lexicon.system import progress
@@ -88,6 +88,13 @@ class Experiment:
         """Train on `corpus` (by default, the experiment's) with the command line's settings."""
         settings = {name: getattr(self.args, name) for name in ("dimensions", "max_words", "seed")}
         return train(self.corpus if corpus is None else corpus, **settings | changes)
+
+    def seeds(self) -> Iterator[int]:
+        """Make each of ``--seeds`` seeds, from ``--seed`` up, the experiment's own in turn."""
+        first = self.args.seed
+        for seed in range(first, first + check_integer("seeds", self.args.seeds, 1)):
+            self.args.seed = seed
+            yield seed
 
     def held_out(self, count: int) -> tuple[list[list[str]], list[list[str]]]:
         """Sentences to train on, and up to `count` others drawn at random."""
