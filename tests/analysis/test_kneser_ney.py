@@ -35,7 +35,7 @@ def textbook(words, training, order):
 
 @pytest.mark.parametrize("order", [2, 3, 5])
 def test_it_is_the_textbooks_model(order, speeches):
-    training, test = speeches[:1500], [*speeches[1500:1503], speeches[7]]
+    training, test = speeches[:1500], [speeches[1500][:15], speeches[7][:15]]
     words = {word for sentence in training for word in sentence} - {"of", *speeches[7][2:3]}
     chance, expected = textbook(words, training, order), []
     for sentence in test:

@@ -29,7 +29,7 @@ def setting(n_words, dimensions, rng):
     counts = 5000 // np.arange(1, n_words + 1)
     start = epochs.first_predictor(counts, Settings(dimensions, 3, stop_words=frozenset()), rng)
     start = replace(start, words=start.words * 12, memory=start.memory * 12)
-    return start, epochs.draw_rule(counts, start.dimensions, rng)
+    return start, epochs.draw_rule(counts, start.dimensions, 3, rng)
 
 
 def draw_pieces(rule, rng):

@@ -65,10 +65,13 @@ class Rule:
         The probability that a word is among a piece's rivals.
     filters : (filters, W)
         Dropout: binding a probe with one of these removes some of its Fourier coefficients.
+    shrinkage : float
+        Weight decay: at full pace, the word and memory vectors that a step uses lose this share.
     """
 
     chances: Array
     filters: Array
+    shrinkage: float
 
     def step(
         self, old: Predictor, squares: dict[str, Array], pieces: Sequence[Piece], pace: float
@@ -78,12 +81,15 @@ class Rule:
         `squares` has each vector's sum of squared gradients, and is added to.
         """
         gradients = [self.gradients(old, piece) for piece in pieces]
-        new = {}
+        cues = np.isin(range(len(old.rest)), [piece.tokens for piece in pieces])
+        rivals = np.isin(range(len(old.rest)), [piece.rivals for piece in pieces])
+        new, used = {}, {"words": cues[:, None], "memory": (cues | rivals)[:, None]}
         for name, rate in RATES.items():
             gradient = np.sum([each[name] for each in gradients], axis=0)
             squared = gradient**2 if name == "rest" else length(gradient)[..., None] ** 2
             squares[name] = squares.get(name, rate.prior) + squared
-            new[name] = getattr(old, name) - pace * rate.size * gradient / np.sqrt(squares[name])
+            kept = getattr(old, name) * (1 - pace * self.shrinkage * used.get(name, 0))
+            new[name] = kept - pace * rate.size * gradient / np.sqrt(squares[name])
         for name, longest in LONGEST.items():
             spectrum = np.fft.rfft(new[name])
             new[name] = np.fft.irfft(spectrum / np.maximum(1, abs(spectrum) / longest))

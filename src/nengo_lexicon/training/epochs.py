@@ -30,6 +30,8 @@ _FIRST_DECAY = (0.1, 0.9)
 _FLATTENING = 0.9
 #: The share of a probe's coefficients dropped while learning, and how many patterns there are.
 _DROPOUT, _FILTERS = 0.3, 256
+#: Weight decay, summed over all steps so that a long text is not forgotten; and in one step.
+_SHRINKAGE, _MAX_SHRINKAGE = 1.2, 0.002
 #: Steps of this share of the text visit it evenly, however it is sorted.
 _GOLDEN = (5**0.5 - 1) / 2
 
@@ -40,7 +42,6 @@ def learn_predictor(
     """Learn from `settings.epochs` passes over `batches`, at a pace that falls to zero."""
     rng = np.random.default_rng(settings.seed)
     start = first_predictor(counts, settings, rng)
-    rule = draw_rule(counts, start.dimensions, rng)
     with tempfile.TemporaryFile() as text, ThreadPoolExecutor(threads) as pool:
         try:
             size = sum(text.write(batch.tokens.tobytes()) for batch in batches) // 4
@@ -48,10 +49,11 @@ def learn_predictor(
         except OSError as error:
             raise InputError(f"cannot keep the corpus for epochs ({error}); set TMPDIR") from error
         steps = math.ceil((size + TOKENS) / (TOKENS * PIECES))
+        total = settings.epochs * steps
+        rule = draw_rule(counts, start.dimensions, total, rng)
         runs = (run for _ in range(settings.epochs) for run in scattered(text, steps * PIECES, rng))
         learner, ends = Learner(start, rule, pool, threads), np.cumsum(rule.chances)
         del start
-        total = settings.epochs * steps
         for step in progress(range(total), "Learning to predict", unit=" steps"):
             filters = rng.integers(_FILTERS, size=(PIECES, TOKENS, 2), dtype=np.int32)
             drawn = zip(draw_rivals(ends, rng), filters, strict=True)
@@ -77,7 +79,7 @@ def draw_rivals(ends: Array, rng: np.random.Generator) -> Array:
     return np.where(teeth < 0, UNKNOWN, rows).astype(np.int32)
 
 
-def draw_rule(counts: Array, width: int, rng: np.random.Generator) -> Rule:
+def draw_rule(counts: Array, width: int, steps: int, rng: np.random.Generator) -> Rule:
     """The rule, with chances of at most 1 that add up to `RIVALS`, or to the number of words."""
     weights, chances = counts**_FLATTENING, np.ones(len(counts))
     certain = np.full(len(counts), len(counts) <= RIVALS)
@@ -88,7 +90,7 @@ def draw_rule(counts: Array, width: int, rng: np.random.Generator) -> Rule:
         certain |= chances > 1
         chances[certain] = 1
     kept = rng.random((_FILTERS, width // 2 - 1)) >= _DROPOUT
-    return Rule(chances, _vectors(kept / (1 - _DROPOUT)))
+    return Rule(chances, _vectors(kept / (1 - _DROPOUT)), min(_SHRINKAGE / steps, _MAX_SHRINKAGE))
 
 
 def first_predictor(counts: Array, settings: Settings, rng: np.random.Generator) -> Predictor:

@@ -204,13 +204,14 @@ def gradients(piece: Any, bias: Array, gains: Array, now: Tables, out: Tables, w
 
 @kernel
 def descend(
-    table: Array, squares: Array, rows: Array, slopes: Array, size: float, share: Any
+    table: Array, squares: Array, rows: Array, slopes: Array, move: Any, share: Any
 ) -> None:
     """AdaGrad on the rows of `table` that are ``share[0]`` modulo ``share[1]``.
 
     `slopes` has a gradient for each of `rows`. Those of one row are added in a fixed order.
+    `move` is the step's size, and the share of a row that is kept.
     """
-    width = table.shape[1]
+    width, (size, kept) = table.shape[1], move
     places = np.flatnonzero((rows >= 0) & (rows % share[1] == share[0]))
     places = np.sort(rows[places].astype(np.intp) * len(rows) + places)
     first = -1
@@ -234,5 +235,5 @@ def descend(
         for c in range(0, width, LANES):
             prefetch(table, later * width + c)
             at = row * width + c
-            store(table, at, load(table, at) - load(slopes, first * width + c) * step)
+            store(table, at, load(table, at) * kept - load(slopes, first * width + c) * step)
         first = -1

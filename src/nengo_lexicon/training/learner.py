@@ -14,7 +14,7 @@ from nengo_lexicon.training.gradients import Scratch, Tables, descend, gradients
 
 #: Tokens in a piece, and its rivals. Thrice the rivals gain 4% in perplexity, in twice the time.
 TOKENS, RIVALS = 128, 64
-#: Pieces in a step, and so the most threads that can help. Two learn no better.
+#: Pieces in a step, and so the most threads that can help. Fewer learn little better.
 PIECES = 8
 
 
@@ -57,6 +57,7 @@ class Learner:
         # A position is not scaled, so its gradient is `_scale` times too short.
         roles = Rate(POSITIONS.size / self._scale, POSITIONS.prior * self._scale**2)
         self._rates = RATES["words"], RATES["memory"], RATES["rest"], roles
+        self._shrinkages = rule.shrinkage, rule.shrinkage, 0.0, 0.0
         self._squares = [
             np.full(len(table), rate.prior)
             for table, rate in zip(self._tables, self._rates, strict=True)
@@ -85,9 +86,9 @@ class Learner:
                 gradients(pieces[i], self._bias, self._gains, self._tables, out, work)
 
         def move(thread: int) -> None:
-            parts = self._tables, self._squares, rows, self._slopes, self._rates
-            for *arrays, rate in zip(*parts, strict=True):
-                descend(*arrays, pace * rate.size, (thread, self._threads))
+            parts = self._tables, self._squares, rows, self._slopes, self._rates, self._shrinkages
+            for *arrays, rate, shrinkage in zip(*parts, strict=True):
+                descend(*arrays, (pace * rate.size, 1 - pace * shrinkage), (thread, self._threads))
 
         self._on_threads(find)
         self._on_threads(move)
