@@ -17,9 +17,10 @@ CANDIDATES = (
 )
 
 with Experiment(
-    __file__, __doc__, modifier="pet", head="fish", candidates=CANDIDATES.split()
+    __file__, __doc__, lexicon=None, modifier="pet", head="fish", candidates=CANDIDATES.split()
 ) as run:
-    lexicon, (modifier, head) = run.train(), (run.args.modifier, run.args.head)
+    lexicon = nl.Lexicon.load(run.args.lexicon) if run.args.lexicon else run.train()
+    modifier, head = run.args.modifier, run.args.head
     missing = nl.unknown_words(lexicon, [[modifier, head, *run.args.candidates]])
     print("missing from this corpus:", ", ".join(missing) or "nothing")
     rows = []

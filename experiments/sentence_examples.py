@@ -19,10 +19,11 @@ PAIRS = {
         "eats(subj mary, obj potatoes(adj big, adj green))",
     ),
 }
-METHODS = ["tensor", "kernel", "addition"]
+METHODS = ["tensor", "weighted", "kernel", "addition"]
 
-with Experiment(__file__, __doc__) as run:
-    lexicon, rows = run.train(), []
+with Experiment(__file__, __doc__, lexicon=None) as run:
+    lexicon = nl.Lexicon.load(run.args.lexicon) if run.args.lexicon else run.train()
+    rows = []
     for name, pair in PAIRS.items():
         a, b = map(nl.Tree.parse, pair)
         methods = METHODS if a.shape == b.shape else METHODS[1:]
@@ -33,7 +34,7 @@ with Experiment(__file__, __doc__) as run:
             {"pair": name, **scores, "missing": ", ".join(nl.unknown_words(lexicon, [a, b]))}
         )
     run.table("sentence_examples", rows)
-    terms = nl.top_fragments(lexicon, a, b)
+    terms = nl.top_fragments(lexicon, a, b, weighted=False)
     run.table(
         "figure1_fragments",
         [{"left": str(x), "right": str(y), "adds": value} for x, y, value in terms],

@@ -16,7 +16,7 @@ from nengo_lexicon.analysis.evaluation import spearman
 from nengo_lexicon.corpus.files import read_text
 from nengo_lexicon.harness.experiment import Experiment
 
-METHODS = ("tensor", "kernel", "addition", "multiplication")
+METHODS = ("tensor", "weighted", "kernel", "addition", "multiplication")
 NOUNS = [
     ("army", "navy"),
     ("tax", "tariff"),
@@ -53,9 +53,9 @@ def score(a, b, method):
     return nl.sentence_similarity(lexicon, a, b, method) if comparable else np.nan
 
 
-with Experiment(__file__, __doc__, gs2011=None, ml2008=None, sick=None) as run:
+with Experiment(__file__, __doc__, lexicon=None, gs2011=None, ml2008=None, sick=None) as run:
     logging.getLogger("nengo_lexicon").setLevel(logging.ERROR)  # Unknown words are counted below.
-    lexicon = run.train()
+    lexicon = nl.Lexicon.load(run.args.lexicon) if run.args.lexicon else run.train()
     readers = {
         "GS2011": (run.args.gs2011, verb_pairs),
         "ML2008": (run.args.ml2008, verb_pairs),

@@ -1,4 +1,4 @@
-"""Sentence similarity three ways: the exact kernel, one vector for a tree, and spiking neurons.
+"""Sentence similarity three ways: the weighted kernel, one vector for a tree, and spiking neurons.
 
 The store holds 1,000 sentences of five types and 3 to 7 words, each also with
 subject and object swapped. A query is a stored sentence with some words changed,
@@ -12,7 +12,10 @@ import nengo_lexicon as nl
 from nengo_lexicon.algebra import normalize
 from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.agreement import proportion
+from nengo_lexicon.errors import check_choice
 from nengo_lexicon.harness.experiment import Experiment, timed
+from nengo_lexicon.models.settings import NAMED
+from nengo_lexicon.reference.ranking import best_rows
 
 #: Heads and relations. The verb is first, then the subject and the object.
 TYPES = [
@@ -32,8 +35,11 @@ def rms(errors):
     return float(np.sqrt(np.mean(np.square(errors))))
 
 
-with Experiment(__file__, __doc__, queries=200, stored=1000, trees=None) as run:
-    lexicon, rng = run.train(), np.random.default_rng(run.args.seed)
+with Experiment(
+    __file__, __doc__, queries=200, stored=1000, trees=None, lexicon=None, neurons="precise"
+) as run:
+    lexicon = nl.Lexicon.load(run.args.lexicon) if run.args.lexicon else run.train()
+    rng = np.random.default_rng(run.args.seed)
     pool = [word for word in lexicon.words if word not in lexicon.settings.stop_words][:300]
     kinds = [i % len(TYPES) for i in range(run.args.stored // 2)]
     drawn = [
@@ -55,14 +61,18 @@ with Experiment(__file__, __doc__, queries=200, stored=1000, trees=None) as run:
             queries.append(query)
     queries.sort(key=len)  # One network serves all the queries of a type.
 
+    check_choice("neurons", run.args.neurons, NAMED)
+    settings = NAMED[run.args.neurons]
     exact, points, hits = nl.gram_matrix(lexicon, queries, store), [], []
-    with nl.SpikingSentences(lexicon, store, run.args.dimensions, seed=run.args.seed) as brain:
+    with nl.SpikingSentences(
+        lexicon, store, run.args.dimensions, seed=run.args.seed, settings=settings
+    ) as brain:
         ideal = (
             normalize(np.array([brain.encoder.encode(query) for query in queries])) @ brain.stored.T
         )
         for i, query in enumerate(queries):
             scores = brain.trace(query).scores()
-            points += [(exact[i, j], ideal[i, j], scores[j]) for j in np.argsort(-scores)[:5]]
+            points += [(exact[i, j], ideal[i, j], scores[j]) for j in best_rows(scores, 5)]
             hits.append(
                 [
                     ideal[i, scores.argmax()] >= ideal[i].max() - 1e-6,

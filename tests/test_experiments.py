@@ -308,11 +308,25 @@ def test_reading(run):
     assert rows["the … … _ …"]["spiking"] != "puerto"
 
 
+def test_sentence_contrasts(run):
+    pytest.importorskip("en_core_web_sm")
+    rows = ["1\tBirds\tbird\t_\t_\t_\t2\t{}\t_\t_", "2\tfly\tfly\t_\t_\t_\t0\troot\t_\t_\n\n"]
+    Path("t.conllu").write_text(
+        "".join(map("\n".join(rows).format, ["obj", "nsubj", "obj", "obj"]))
+    )
+    out = run("sentence_contrasts", "--trees t.conllu")
+    scores = out.table("sentence_contrasts", "pairs")
+    assert scores["another article, least"]["weighted"] > 0.95
+    assert scores["role reversal, mean"]["weighted"] < 0.6 < scores["role reversal, mean"]["kernel"]
+    assert scores["unrelated, mean"]["weighted"] < 0.1 < scores["unrelated, mean"]["kernel"]
+    assert out.table("parser_agreement")[0]["one type"].startswith("50.0%")
+
+
 def test_sentence_examples(run, trained):
     row = run("sentence_examples").table("sentence_examples")[0]
     alike = cosine(trained.vector("dog", "meaning"), trained.vector("man", "meaning"))
     assert row["tensor"] == pytest.approx(alike**2, abs=1e-4)
-    assert row["kernel"] < 0.99 < row["addition"]
+    assert row["weighted"] < row["kernel"] < 0.99 < row["addition"]
 
 
 def test_sentence_ratings(run):
@@ -322,9 +336,17 @@ def test_sentence_ratings(run):
     rows = run("sentence_ratings", "--gs2011 verbs.txt --max-words 300 --dimensions 256").table(
         "sentence_ratings", "method"
     )
-    for method, passed in {"tensor": 1, "kernel": 1, "addition": 0}.items():
+    for method, passed in {"tensor": 1, "weighted": 1, "kernel": 1, "addition": 0}.items():
         assert rows[method]["GS2011"] == pytest.approx(1)
         assert rows[method]["role reversal"] == passed
+
+
+def test_sentence_search(run):
+    pytest.importorskip("en_core_web_sm")
+    rows = run("sentence_search").table("sentence_search", "method")
+    assert rows["weighted"]["MRR"] == 1
+    assert rows["tfidf"]["MRR"] <= 0.5
+    assert rows["weighted"]["lead"] == pytest.approx(1 - rows["tfidf"]["MRR"])
 
 
 def test_sentence_vectors(run):

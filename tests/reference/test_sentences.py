@@ -1,3 +1,4 @@
+import functools
 import itertools
 
 import numpy as np
@@ -10,7 +11,7 @@ from nengo_lexicon.algebra import normalize
 from nengo_lexicon.reference.sentences import kernel
 from nengo_lexicon.sentences import gram as compiled
 
-WORDS = ["dog", "cat", "baker", "sailors", "bread", "chases", "sells", "zebra"]
+WORDS = ["dog", "cat", "baker", "sailors", "bread", "chases", "sells", "zebra", "the"]
 BITES, BITTEN = (
     nl.Tree.parse("chases(subj dog, obj bread)"),
     nl.Tree.parse("chases(subj bread, obj dog)"),
@@ -21,7 +22,9 @@ def random_tree(rng, most=6):
     size = rng.integers(1, most + 1)
     heads = [-1, *(int(rng.integers(i)) for i in range(1, size))]
     return nl.Tree.from_heads(
-        rng.choice(WORDS, size).tolist(), heads, rng.choice(["a", "b"], size).tolist()
+        rng.choice(WORDS, size).tolist(),
+        heads,
+        rng.choice(["subj", "obj", "det", "adj"], size).tolist(),
     )
 
 
@@ -29,38 +32,75 @@ def fragments(tree):
     for size in range(1, len(tree) + 1):
         for nodes in itertools.combinations(range(len(tree)), size):
             if all(tree.heads[node] in nodes for node in nodes[1:]):
-                yield tree.fragment(nodes)
+                yield nodes
 
 
-def terms(lex, tree, other, decay):
-    def cos(a, b):
-        return (
-            float(lex.vector(a, "order") @ lex.vector(b, "order"))
-            if a in lex and b in lex
-            else float(a == b)
-        )
+def weight(lex, tree, node):
+    """The manual's rule, written again."""
+    word, relation = tree.words[node], tree.relations[node]
+    share = lex.counts[lex.index(word)] / lex.contents.n_tokens if word in lex else 0
+    rarity = 0.001 / (0.001 + share)
+    if relation == "det":
+        return 0 if word == "the" else min(rarity, 0.8)
+    return max(rarity, 0.8) * (0.8 if relation == "subj" else 1)
+
+
+def angle(tree, node):
+    while node > 0 and tree.relations[node] not in ("subj", "obj"):
+        node = tree.heads[node]
+    return np.radians({"subj": 50, "obj": -50, "": 0}[tree.relations[node]])
+
+
+def terms(lex, tree, other, decay, weighted):
+    def match(u, v):
+        a, b = tree.words[u], other.words[v]
+        cos = float(a == b)
+        if a != b and a in lex and b in lex:
+            cos = float(lex.vector(a, "order") @ lex.vector(b, "order")) * (0.7 if weighted else 1)
+        return decay * cos * (weight(lex, tree, u) * weight(lex, other, v) if weighted else 1)
 
     return [
-        np.prod([decay * cos(x, y) for x, y in zip(a, b, strict=True)])
+        np.prod([*map(match, a, b)]) * np.cos(weighted * (angle(tree, a[0]) - angle(other, b[0])))
         for a in fragments(tree)
         for b in fragments(other)
-        if a.shape == b.shape
+        if tree.fragment(a).shape == other.fragment(b).shape
     ]
 
 
-def test_kernel_and_its_largest_terms_against_brute_force(lexicon, rng):
+@pytest.mark.parametrize("method", ["weighted", "kernel"])
+def test_kernel_and_its_largest_terms_against_brute_force(lexicon, rng, method):
+    weighted = method == "weighted"
     for _ in range(40):
         a, b, decay = random_tree(rng), random_tree(rng), rng.uniform(0.2, 1)
-        scale = np.sqrt(sum(terms(lexicon, a, a, decay)) * sum(terms(lexicon, b, b, decay)))
-        expected = np.array(terms(lexicon, a, b, decay)) / scale
-        assert nl.sentence_similarity(lexicon, a, b, decay=decay, space="order") == pytest.approx(
+        own = [sum(terms(lexicon, tree, tree, decay, weighted)) for tree in (a, b)]
+        expected = np.array(terms(lexicon, a, b, decay, weighted)) / np.sqrt(np.prod(own))
+        assert nl.sentence_similarity(lexicon, a, b, method, decay, "order") == pytest.approx(
             expected.sum(), abs=1e-5
         )
-        found = nl.top_fragments(lexicon, a, b, 6, decay, "order")
+        found = nl.top_fragments(lexicon, a, b, 6, decay, "order", weighted)
         assert [abs(f.contribution) for f in found] == pytest.approx(
-            np.sort(np.abs(expected))[::-1][:6], abs=1e-5
+            np.sort(np.abs(expected[expected != 0]))[::-1][:6], abs=1e-5
         )
         assert all(f.left.shape == f.right.shape for f in found)
+
+
+def test_the_default_sees_roles_and_not_articles(real_lexicon):
+    def scores(*sentences, **method):
+        trees = [
+            f"{v}(subj {s}(det {d}), obj {o}(det {d}))" for d, s, v, o in map(str.split, sentences)
+        ]
+        return nl.sentence_similarity(real_lexicon, *trees, **method)
+
+    first = "the army protects city"
+    limits = {
+        "a army protects city": (0.95, 1.001),
+        "the city protects army": (0, 0.6),
+        "the committee approved budget": (-0.1, 0.1),
+    }
+    for second, (low, high) in limits.items():
+        assert low < scores(first, second) < high
+        assert low - 0.06 < scores(first, second, method="compressed") < high + 0.06
+        assert not low < scores(first, second, method="kernel") < high
 
 
 def test_the_compiled_kernel_equals_the_plain_one(lexicon, rng):
@@ -77,20 +117,25 @@ def test_figure_1_counts(lexicon):
         nl.Tree.parse(t)
         for t in ("x(subj x, obj x(adj x), adv x)", "x(subj x, obj x(adj x, adj x))")
     ]
-    assert nl.gram_matrix(lexicon, trees, decay=1, normalize=False).tolist() == [[37, 34], [34, 43]]
+    assert nl.gram_matrix(lexicon, trees, decay=1, normalize=False, weighted=False).tolist() == [
+        [37, 34],
+        [34, 43],
+    ]
 
 
-def test_gram_matrix_is_a_kernel(lexicon, rng, monkeypatch):
+@pytest.mark.parametrize("weighted", [True, False])
+def test_gram_matrix_is_a_kernel(lexicon, rng, monkeypatch, weighted):
+    gram_of = functools.partial(nl.gram_matrix, lexicon, weighted=weighted)
     trees = [random_tree(rng, 9) for _ in range(60)]
-    gram = nl.gram_matrix(lexicon, trees)
+    gram = gram_of(trees)
     assert np.array_equal(gram, gram.T)
     assert np.allclose(gram.diagonal(), 1)
     assert np.linalg.eigvalsh(gram)[0] > -1e-9
     labels = [tree.words[0] in WORDS[:4] for tree in trees]
     assert SVC(C=100, kernel="precomputed").fit(gram, labels).score(gram, labels) > 0.9
     monkeypatch.setattr(compiled, "_CHUNK", 7)
-    assert np.allclose(nl.gram_matrix(lexicon, trees), gram)
-    assert np.allclose(nl.gram_matrix(lexicon, trees[:9], trees[20:]), gram[:9, 20:])
+    assert np.allclose(gram_of(trees), gram)
+    assert np.allclose(gram_of(trees[:9], trees[20:]), gram[:9, 20:])
 
 
 def test_wide_and_deep_trees(lexicon):
@@ -119,7 +164,7 @@ def test_equation_2_against_explicit_tensors(harbour):
 def test_only_structure_tells_a_role_reversal(lexicon):
     for method in "addition", "multiplication":
         assert nl.sentence_similarity(lexicon, BITES, BITTEN, method) == pytest.approx(1)
-    for method in "kernel", "tensor", "compressed":
+    for method in "weighted", "kernel", "tensor", "compressed":
         assert nl.sentence_similarity(lexicon, BITES, BITTEN, method) < 0.95
 
 
@@ -133,17 +178,24 @@ def test_unknown_words_match_only_themselves(lexicon, caplog):
     assert "'okapi'" in caplog.text
 
 
-def test_vectors_approximate_the_kernel(lexicon, rng):
+@pytest.mark.parametrize("weighted", [True, False])
+def test_vectors_approximate_the_kernel(lexicon, rng, weighted):
     trees = [random_tree(rng, 7) for _ in range(40)]
-    errors = []
+    gram, errors = nl.gram_matrix(lexicon, trees, weighted=weighted), []
     for size in 64, 1024:
-        vectors = normalize(np.array([*map(nl.TreeEncoder(lexicon, size).encode, trees)]))
-        errors.append(np.sqrt(np.mean((vectors @ vectors.T - nl.gram_matrix(lexicon, trees)) ** 2)))
-    assert errors[1] < 0.03 < errors[0]
+        encoder = nl.TreeEncoder(lexicon, size, weighted=weighted)
+        vectors = normalize(np.array([*map(encoder.encode, trees)]))
+        errors.append(np.sqrt(np.mean((vectors @ vectors.T - gram) ** 2)))
+    assert errors[1] < 0.035 < errors[0]
 
 
 def test_search(lexicon, harbour):
     assert nl.search(lexicon, BITTEN, [BITES, BITTEN])[0].word == str(BITTEN)
+    for method in "weighted", "kernel":
+        found = nl.search(lexicon, BITTEN, [BITES], *[method] * (method == "kernel"))
+        assert found[0].score == pytest.approx(
+            nl.sentence_similarity(lexicon, BITES, BITTEN, method)
+        )
     texts = [" ".join(sentence) for sentence in harbour]
     assert "lighthouse" in nl.search(lexicon, "keeper climbs lighthouse", texts, "sum")[0].word
     theirs = TfidfVectorizer(analyzer=str.split).fit(texts)

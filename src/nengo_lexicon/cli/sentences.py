@@ -19,7 +19,7 @@ _weights = shared.together(
 @shared.lexicon_path
 @click.argument("first")
 @click.argument("second")
-@click.option("--method", type=click.Choice(METHODS), default="kernel")
+@click.option("--method", type=click.Choice(METHODS), default="weighted")
 @click.option("--fragments", default=0, help="Also list this many of the kernel's largest terms.")
 @_weights
 @shared.printing
@@ -31,7 +31,8 @@ def similarity(
     score = nl.sentence_similarity(lexicon, first, second, method, **weights)
     terms = []
     if fragments:
-        pairs = nl.top_fragments(lexicon, as_tree(first), as_tree(second), fragments, **weights)
+        trees, weighted = (as_tree(first), as_tree(second)), method not in ("kernel", "tensor")
+        pairs = nl.top_fragments(lexicon, *trees, fragments, weighted=weighted, **weights)
         terms = [pair._replace(left=str(pair.left), right=str(pair.right)) for pair in pairs]  # type: ignore[arg-type]
     lines = [f"{score:.3f}", *(f"  {value:6.3f}  {a}  ~  {b}" for a, b, value in terms)]
     return {"similarity": score, "fragments": terms}, lines
@@ -41,7 +42,7 @@ def similarity(
 @shared.lexicon_path
 @click.argument("file")
 @click.argument("query")
-@click.option("--method", type=click.Choice(SEARCH_METHODS), default="kernel")
+@click.option("--method", type=click.Choice(SEARCH_METHODS), default="weighted")
 @shared.top
 @_weights
 @shared.reading

@@ -59,9 +59,8 @@ def _from_conllu(name: str, rows: conll.Rows, lemmas: bool, text: str) -> Tree:
             )
         if token["head"] is None:
             raise TreeError(f"{name}, line {number}: the word has no head")
-        words.append(
-            Word(token["form"], token["lemma"], token["head"] - 1, token["deprel"].lower())
-        )
+        head, label = token["head"] - 1, token["deprel"].lower()
+        words.append(Word(token["form"], token["lemma"], head, label, token["upos"] or ""))
         numbers.append(number)
     if fault := find_fault([word.head for word in words]):
         raise TreeError(f"{name}, line {[*numbers, number][fault[0]]}: {fault[1]}")
@@ -79,6 +78,28 @@ def _parser(model: str) -> Any:
         ) from error
 
 
+def _find_verb(parser: Any, document: Any) -> None:
+    """Mend "A dog bit a man", in which spaCy takes the object to be in apposition to a "dog bit".
+
+    A common noun's apposition needs a comma, so one that follows at once is an object.
+    """
+    root = next((token for token in document if token.head == token), None)
+    if root is None or root.pos_ not in ("NOUN", "VERB") or not 0 < root.i < len(document) - 1:
+        return
+    before, after = root.nbor(-1), root.nbor()
+    if after.dep_ != "det" or after.head.dep_ != "appos" or after.head.head != root:
+        return
+    if before.dep_ == "compound":
+        for modifier in [*root.lefts]:
+            modifier.head = root if modifier == before else before
+        before.dep_, root.pos_ = "nsubj", "VERB"
+        root.set_morph("Tense=Past|VerbForm=Fin")
+        if parser.has_pipe("lemmatizer"):
+            root.lemma_ = parser.get_pipe("lemmatizer").lemmatize(root)[0]
+    if root.pos_ == "VERB":
+        after.head.dep_ = "dobj"
+
+
 def parse_sentences(
     sentences: Iterable[str], lemmas: bool = True, model: str = DEFAULT_PARSER
 ) -> list[Tree]:
@@ -92,7 +113,11 @@ def parse_sentences(
         return document
 
     for document in parser.pipe(map(as_one_sentence, progress(sentences, "Parsing"))):
-        words = [Word(t.text, t.lemma_, t.head.i if t.head != t else -1, t.dep_) for t in document]
+        _find_verb(parser, document)
+        words = [
+            Word(t.text, t.lemma_, t.head.i if t.head != t else -1, t.dep_, t.pos_)
+            for t in document
+        ]
         if fault := find_fault([word.head for word in words]):
             raise TreeError(f"cannot parse {document.text[:60]!r}: {fault[1]}")
         trees.append(to_tree(words, lemmas, document.text))

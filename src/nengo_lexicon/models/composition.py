@@ -25,9 +25,11 @@ from nengo_lexicon.networks.neurons import NeuralNetwork
 from nengo_lexicon.reference.ranking import Matches
 from nengo_lexicon.reference.sentences import DECAY
 from nengo_lexicon.reference.sentences.compression import TreeEncoder, compose
+from nengo_lexicon.reference.sentences.weighting import FUNCTIONS
 from nengo_lexicon.reference.sentences.words import report_unknown
 from nengo_lexicon.sentences.similarity import Sentence, label
 
+#: Content words. A function word weighs little, and so adds little noise.
 MAX_WORDS = 7
 #: Between convolutions, in seconds: slower than usual, since each passes its noise to the next.
 _STAGE_SYNAPSE = 0.01
@@ -48,7 +50,8 @@ class Composition(Model):
     """Composes trees of one type, and ranks the `stored` tree vectors against the result.
 
     The wiring follows the type of `tree`: a convolution for each attachment, a
-    signed permutation for each relation, and sums where connections converge.
+    signed permutation for each relation and role, and sums where connections converge.
+    Articles have no weight, and so no place.
 
     Attributes
     ----------
@@ -69,8 +72,9 @@ class Composition(Model):
         **kwargs: Any,
     ) -> None:
         super().__init__(settings, encoder.dimensions, **kwargs)
-        if len(tree) > MAX_WORDS:
-            raise TreeError(f"neurons compose trees of up to {MAX_WORDS} words, not {len(tree)}")
+        tree = encoder.weighting.pruned(tree)
+        if (count := sum(r not in FUNCTIONS for r in tree.relations)) > MAX_WORDS:
+            raise TreeError(f"neurons compose up to {MAX_WORDS} content words, not {count}")
         self.encoder = encoder
         size = self.dimensions
         bindings = sum(
@@ -87,10 +91,10 @@ class Composition(Model):
                 self._state(name)
             with self._stage("binding", NeuralNetwork, label="composition") as self.composition:
                 leaves = [
-                    _Signal(nengo.Node(size_in=size, label=name), encoder.decay**0.5)
-                    for name in names
+                    _Signal(nengo.Node(size_in=size, label=name), encoder.weighting.ceiling(r))
+                    for name, r in zip(names, tree.relations, strict=True)
                 ]
-                total = compose(tree, leaves, self._attach, self._add)
+                total = compose(tree, leaves, self._attach, self._add, self._turn)
             for state, leaf in zip(self.states.values(), leaves, strict=True):
                 nengo.Connection(state.output, leaf.node, transform=leaf.length, synapse=None)
             self.sentence = self._stage(
@@ -113,21 +117,38 @@ class Composition(Model):
         binding = CircularConvolution(
             self.vocab, self.settings.per_square, lengths=lengths, label="binding"
         )
-        order, signs = self.encoder.mark(relation, k)
-        mark = transform(sparse.csr_array((signs, order, np.arange(len(order) + 1))))
+        mark = transform(_permutation(*self.encoder.mark(relation, k)))
         nengo.Connection(head.node, binding.input_a, synapse=_STAGE_SYNAPSE)
         nengo.Connection(dependent.node, binding.input_b, transform=mark, synapse=_STAGE_SYNAPSE)
         return _Signal(binding.output, head.length * dependent.length)
 
+    def _turn(self, fragments: _Signal, side: int) -> _Signal:
+        kept, order, gains = self.encoder.role(side)
+        if not gains.any():
+            return fragments
+        node = nengo.Node(size_in=self.dimensions, label="role")
+        turn = transform(kept * sparse.eye_array(self.dimensions) + _permutation(order, gains))
+        nengo.Connection(fragments.node, node, transform=turn, synapse=None)
+        return _Signal(node, fragments.length)
+
+
+def _permutation(order: Array, gains: Array) -> Any:
+    return sparse.csr_array((gains, order, np.arange(len(order) + 1)))
+
 
 def presentation(encoder: TreeEncoder, tree: Tree, seconds: float) -> list[Segment]:
-    """Each word of `tree` at its port."""
-    return [(seconds, {f"word {i}": v for i, v in enumerate(encoder.words(tree.words))})]
+    """Each word of `tree` at its port, scaled by its weight as a share of that port's greatest."""
+    weighting = encoder.weighting
+    tree = weighting.pruned(tree)
+    shares = weighting.weights([tree]) / [*map(weighting.ceiling, tree.relations)]
+    shown = shares[:, None] * encoder.words(tree.words)
+    return [(seconds, {f"word {i}": vector for i, vector in enumerate(shown)})]
 
 
 class SpikingSentences:
-    """Finds, in spiking neurons, which stored sentences are most like a tree of up to seven words.
+    """Finds, in spiking neurons, the stored sentences most like one of up to seven content words.
 
+    They are compared by the weighted kernel or, unless `weighted`, by the paper's.
     A network is built for the query's type, and kept until a query of another type.
     `settings`, `prepare`, `record` and further keywords are as for `SpikingLexicon`.
 
@@ -151,12 +172,13 @@ class SpikingSentences:
         prepare: Callable[[Any], None] | None = None,
         *,
         record: str | Iterable[str] = (),
+        weighted: bool = True,
         **changes: Any,
     ) -> None:
         trees = [as_tree(sentence) for sentence in sentences]
         if not trees:
             raise InputError("there are no sentences to store")
-        self.encoder = TreeEncoder(lexicon, dimensions, decay, space, seed)
+        self.encoder = TreeEncoder(lexicon, dimensions, decay, space, seed, weighted)
         self.labels = [label(tree) for tree in trees]
         self.stored = normalize(np.array([self.encoder.encode(tree) for tree in trees]))
         self._settings = settings.resolved(**changes)
@@ -166,7 +188,7 @@ class SpikingSentences:
 
     def trace(self, sentence: Sentence) -> Trace:
         """The recordings from one query."""
-        tree = as_tree(sentence)
+        tree = self.encoder.weighting.pruned(as_tree(sentence))
         report_unknown(self.encoder.lexicon, [tree], self.encoder.space)
         read_time = self._settings.answer_time
         segments = presentation(self.encoder, tree, SETTLE_TIME + read_time)

@@ -38,7 +38,7 @@ def sentence_similarity(
     lexicon: Lexicon,
     tree: Sentence,
     other: Sentence,
-    method: str = "kernel",
+    method: str = "weighted",
     decay: float = DECAY,
     space: str = "meaning",
 ) -> float:
@@ -46,10 +46,10 @@ def sentence_similarity(
 
     Parameters
     ----------
-    method : {"kernel", "tensor", "compressed", "addition", "multiplication"}
-        The kernel over all fragments; equation 2, for trees of one type; the
-        cosine of `TreeEncoder` vectors; or the cosine of the sum, or of the
-        element-wise product, of the content words' vectors.
+    method : {"weighted", "kernel", "tensor", "compressed", "addition", "multiplication"}
+        The kernel over all fragments, weighted by words and roles; the paper's own
+        kernel; equation 2, for trees of one type; the cosine of `TreeEncoder` vectors;
+        or the cosine of the sum, or of the element-wise product, of the content words' vectors.
     """
     check_choice("method", method, METHODS)
     if method in ("addition", "multiplication"):
@@ -67,7 +67,9 @@ def sentence_similarity(
         return tensor_similarity(lexicon, *trees, space)
     if method == "compressed":
         return float(cosine(*map(TreeEncoder(lexicon, decay=decay, space=space).encode, trees)))
-    return float(gram_matrix(lexicon, trees, None, decay, space)[0, 1])
+    return float(
+        gram_matrix(lexicon, trees, None, decay, space, weighted=method == "weighted")[0, 1]
+    )
 
 
 def label(sentence: Sentence) -> str:
@@ -79,21 +81,23 @@ def search(
     lexicon: Lexicon,
     query: Sentence,
     sentences: Sequence[Sentence],
-    method: str = "kernel",
+    method: str = "weighted",
     top: int = 5,
     decay: float = DECAY,
     space: str = "meaning",
 ) -> Matches:
-    """Rank `sentences` against `query` by the kernel, by the sum of word vectors, or by TF-IDF."""
+    """Rank `sentences` against `query` by either kernel, the sum of word vectors, or TF-IDF."""
     check_choice("method", method, SEARCH_METHODS)
     if not len(sentences):
         raise InputError("there are no sentences to search")
-    if method == "kernel":
+    if method in ("weighted", "kernel"):
         raw = [str(s) for s in sentences if _is_text(s)]
         parsed = dict(zip(raw, parse_sentences(raw) if raw else [], strict=True))
         trees = [parsed[s] if s in parsed else as_tree(s) for s in sentences]
         report_unknown(lexicon, [query := as_tree(query)], space)
-        scores = gram_matrix(lexicon, [query], trees, decay, space)[0]
+        scores = gram_matrix(lexicon, [query], trees, decay, space, weighted=method == "weighted")[
+            0
+        ]
     elif method == "sum":
         report_unknown(lexicon, [_bag(lexicon, query)], space)
         words, counts = _count_words(lexicon, [query, *sentences])

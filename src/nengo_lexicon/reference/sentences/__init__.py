@@ -3,5 +3,5 @@
 #: λ, the weight of each word of a fragment.
 DECAY = 0.4
 
-METHODS = ("kernel", "tensor", "compressed", "addition", "multiplication")
-SEARCH_METHODS = ("kernel", "sum", "tfidf")
+METHODS = ("weighted", "kernel", "tensor", "compressed", "addition", "multiplication")
+SEARCH_METHODS = ("weighted", "kernel", "sum", "tfidf")

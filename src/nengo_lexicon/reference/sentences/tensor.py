@@ -11,7 +11,7 @@ from nengo_lexicon.algebra import Array
 from nengo_lexicon.corpus.tree import Tree
 from nengo_lexicon.errors import TooLargeError, TreeError
 from nengo_lexicon.reference.lexicon import BaseLexicon
-from nengo_lexicon.reference.sentences.words import word_cosines
+from nengo_lexicon.reference.sentences.words import unit_vectors, word_cosines
 
 #: The most elements in an explicit tensor: 0.8 GB.
 MAX_ELEMENTS = 10**8
@@ -50,7 +50,8 @@ def tensor_similarity(
             "the trees have different types, so their tensors cannot be compared; "
             'use method="kernel" (--method kernel)'
         )
-    return float(np.prod(np.diagonal(word_cosines(lexicon, tree.words, other.words, space))))
+    cosines = word_cosines(lambda w: unit_vectors(lexicon, w, space), tree.words, other.words)
+    return float(np.prod(np.diagonal(cosines)))
 
 
 @dataclass(frozen=True)

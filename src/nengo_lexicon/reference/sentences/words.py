@@ -1,7 +1,7 @@
 """The word vectors that sentences are made of."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -43,9 +43,9 @@ def cosines_among(vectors: Array, left: Array, right: Array) -> Array:
 
 
 def word_cosines(
-    lexicon: BaseLexicon, left: Sequence[str], right: Sequence[str], space: str
+    vectors_of: Callable[[Sequence[str]], Array], left: Sequence[str], right: Sequence[str]
 ) -> Array:
     """As `cosines_among`, for words."""
     numbers = {word: i for i, word in enumerate(dict.fromkeys([*left, *right]))}
     rows = (np.array([numbers[word] for word in side]) for side in (left, right))
-    return cosines_among(unit_vectors(lexicon, list(numbers), space), *rows)
+    return cosines_among(vectors_of(list(numbers)), *rows)

@@ -1,0 +1,102 @@
+"""The weighted kernel: the paper's, in which rare words count most and roles must agree.
+
+A fragment is scaled by its words' weights, and turned by the angle of its top word's role.
+Both belong to one tree alone, so the result is still an inner product.
+The constants were chosen on SICK's training set.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from nengo_lexicon.algebra import Array
+from nengo_lexicon.corpus.tree import Tree
+from nengo_lexicon.errors import ParameterError
+from nengo_lexicon.reference.lexicon import BaseLexicon
+from nengo_lexicon.reference.sentences import DECAY
+from nengo_lexicon.reference.sentences.words import unit_vectors
+
+#: A word with this share of the tokens has half the weight of a rare one.
+HALF_WEIGHT_SHARE = 0.001
+#: The least weight of a content word, which keeps pronouns in; and the most of a function word.
+DIVIDE = 0.8
+#: A subject is more often known already than the rest of its sentence is.
+SUBJECT_WEIGHT = 0.8
+#: What two different words' cosine counts for. Opposites and rivals have high cosines too.
+LIKENESS = 0.7
+#: Between a role and none, in radians. Past 45°, swapped roles count against each other,
+#: which offsets the likeness of the two nouns.
+ROLE_ANGLE = math.radians(50)
+
+#: The relations of function words.
+FUNCTIONS = frozenset(["aux", "case", "cc", "cop", "det", "expl", "mark"])
+_ARTICLES = frozenset(["a", "an", "the"])
+#: Which way each relation turns its phrase. Any other takes the side of its head.
+_SIDES = {"subj": 1, "nsubj": 1, "iobj": 0, "obj": -1, "dobj": -1, "obl": -1}
+
+
+class Weighting:
+    """What each word of a tree counts for. Unless `weighted`, all count alike, as in the paper.
+
+    Attributes
+    ----------
+    angle, likeness : float
+        `ROLE_ANGLE` and `LIKENESS`, or 0 and 1.
+    """
+
+    def __init__(self, lexicon: BaseLexicon, decay: float = DECAY, weighted: bool = True) -> None:
+        if not 0 < decay <= 1:
+            raise ParameterError(f"decay must be above 0 and at most 1, not {decay}")
+        self.lexicon, self.decay, self.weighted = lexicon, decay, weighted
+        self.angle, self.likeness = (ROLE_ANGLE, LIKENESS) if weighted else (0.0, 1.0)
+        self._known: dict[tuple[str, str], float] = {}
+
+    def vectors(self, words: Sequence[str], space: str) -> Array:
+        """Rows whose dot products are the cosines of different words, times `likeness`."""
+        return self.likeness**0.5 * unit_vectors(self.lexicon, words, space)
+
+    def ceiling(self, relation: str) -> float:
+        """The greatest weight of a word under `relation`."""
+        return self.decay**0.5 * (DIVIDE if self.weighted and relation in FUNCTIONS else 1)
+
+    def _weight(self, word: str, relation: str) -> float:
+        weight = 1.0
+        if self.weighted:
+            if relation == "det" and word in _ARTICLES:
+                return 0.0
+            if (row := self.lexicon.find(word)) is not None:
+                weight = HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + self._share(row))
+            weight = min(weight, DIVIDE) if relation in FUNCTIONS else max(weight, DIVIDE)
+            weight *= SUBJECT_WEIGHT if _SIDES.get(relation) == 1 else 1
+        return self.decay**0.5 * weight
+
+    def _share(self, row: int) -> float:
+        """A word's share of the tokens. With no counts, Zipf's law gives it from its rank."""
+        if tokens := self.lexicon.contents.n_tokens:
+            return int(self.lexicon.counts[row]) / tokens
+        return 1 / ((row + 1) * (math.log(len(self.lexicon)) + np.euler_gamma))
+
+    def weights(self, trees: Iterable[Tree]) -> Array:
+        """The weight, times √λ, of each word of each tree in turn."""
+        pairs = [pair for tree in trees for pair in zip(tree.words, tree.relations, strict=True)]
+        self._known |= {pair: self._weight(*pair) for pair in set(pairs).difference(self._known)}
+        return np.array([*map(self._known.__getitem__, pairs)])
+
+    def overlaps(self) -> Array:
+        """The cosines (3, 3) between the roles, indexed by their `sides`."""
+        angles = self.angle * np.array([0, 1, -1])
+        return np.cos(angles[:, None] - angles)
+
+    def pruned(self, tree: Tree) -> Tree:
+        """`tree` less the words of no weight that head nothing. Its kernel is the same."""
+        weights = self.weights([tree])
+        return tree.fragment(i for i in range(len(tree)) if weights[i] or i in tree.heads)
+
+
+def sides(tree: Tree) -> list[int]:
+    """For each word: 1 within a subject, -1 within an object or an oblique, and otherwise 0."""
+    found = [0]
+    for head, relation in zip(tree.heads[1:], tree.relations[1:], strict=True):
+        found.append(_SIDES.get(relation, found[head]))
+    return found
