@@ -37,7 +37,7 @@ class PermutationDecoding(Model):
             moved = nengo.Node(size_in=size)
             memory = self.states["memory"].output
             nengo.Connection(memory, moved, transform=transform(wiring), synapse=None)
-            self._clean_up(normalize(lexicon.environment), moved)
+            self._clean_up(normalize(lexicon.environment), {moved: 1}, 1)
 
 
 def latency(trace):

@@ -102,7 +102,7 @@ def plot_race(
         lines += ax.plot(1000 * times, scores[:, i], color=color)
         if word in dict(ideal):
             ax.axhline(dict(ideal)[word], color=color, linewidth=0.8, linestyle="--")
-    inhibition = trace.threshold / (trace.length or 1)
+    inhibition = trace.zero + trace.threshold / (trace.length or 1)
     lines += ax.plot(1000 * trace.t, inhibition, color="#999999", linestyle=":")
     ax.set(
         xlabel="time (ms)", ylabel="score (cosine; dashed: ideal)" if ideal else "score (cosine)"

@@ -104,7 +104,7 @@ class Composition(Model):
             nengo.Connection(
                 total.node, self.sentence.input, transform=scale, synapse=_STAGE_SYNAPSE
             )
-            self._clean_up(normalize(stored), self.sentence.output, length=_HEADROOM)
+            self._clean_up(normalize(stored), {self.sentence.output: _HEADROOM}, _HEADROOM)
 
     def _add(self, parts: Sequence[_Signal]) -> _Signal:
         node = nengo.Node(size_in=self.dimensions, label="sum")

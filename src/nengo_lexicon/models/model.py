@@ -1,6 +1,6 @@
 """What the spiking models share: named stages, input populations and a clean-up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import nengo
@@ -86,17 +86,17 @@ class Model(VectorNetwork):
         self.states[name], self.ports[name] = state, port
         return self.declare_input(port, self.vocab)
 
-    def _clean_up(self, keys: Array, *probes: nengo.Node, length: float = 1.0) -> None:
-        """Rank `keys` against the `probes`, side by side, which are at most `length` long."""
+    def _clean_up(self, keys: Array, probes: Mapping[nengo.Node, float], largest: float) -> None:
+        """Rank `keys` against `probes` side by side, given their lengths and the largest match."""
         settings, size = self.settings, self.dimensions
         keys = self._in_basis(keys)
         self.cleanup = cleanup = self._stage(
-            "cleanup", Cleanup, keys, None, settings.per_word, length, label="clean-up"
+            "cleanup", Cleanup, keys, None, settings.per_word, largest, label="clean-up"
         )
         self.stages["cleanup"] = cleanup.items
         if cleanup.inhibition:
             self.stages["inhibition"] = cleanup.inhibition
-        for i, probe in enumerate(probes):
+        for i, (probe, length) in enumerate(probes.items()):
             if settings.per_relay:
                 relay = self._carrier("relay", settings.per_relay, length)
                 self._link(probe, relay.input)

@@ -1,6 +1,6 @@
 """The retrieval models: networks wired to a lexicon."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -26,12 +26,6 @@ _EXCLUSION = 10.0
 #: Derived vectors can have a few large elements. This share of them is kept within the
 #: populations' range, as judged from about this many words.
 _IN_RANGE, _SAMPLED_WORDS = 0.9999, 500
-
-#: The lengths that completion's weights give to each pathway's input: for the strongest cue, and
-#: for a whole phrase. Binding expects less of a decoding cue, having a wide range of its own.
-_CUE_LENGTHS = {"resonance": 1.3, "decoding": 3.0, "topic": 1.3}
-_PHRASE_LENGTHS = {"resonance": 2.5, "decoding": 4.0, "topic": 3.0}
-_UNBOUND_LENGTH = 2.5
 
 
 class Retrieval(Model):
@@ -91,10 +85,10 @@ class Retrieval(Model):
         nengo.Connection(source, summation.input, synapse=None)
         return summation
 
-    def _clean_up(self, keys: Array, *probes: nengo.Node, length: float = 1.0) -> None:
+    def _clean_up(self, keys: Array, probes: Mapping[nengo.Node, float], largest: float) -> None:
         if keys.shape[1] != len(probes) * self.dimensions:
             raise ParameterError(f"vocab has {self.dimensions} dimensions, unlike the lexicon")
-        super()._clean_up(keys, *probes, length=length)
+        super()._clean_up(keys, probes, largest)
         if self._with_output:
             same = self.dimensions == self.lexicon.dimensions
             self._choose(normalize(self.lexicon.environment), self.vocab if same else None)
@@ -155,7 +149,7 @@ class Decoding(Retrieval):
                 self._link(self.recall.output, self.states["memory"].input)
             self.position = self._state("position")
             self.binding = self._bind("memory", "position", invert_b=True)
-            self._clean_up(environment, self.binding.output)
+            self._clean_up(environment, {self.binding.output: 1.0}, 1.0)
 
 
 class Resonance(Retrieval):
@@ -196,7 +190,9 @@ class Resonance(Retrieval):
             self.summation = self._sum(self.binding.output, longest, clearable)
             if clearable:
                 self.clear = self.summation.clear
-            self._clean_up(normalize(lexicon.memory(space)), self.summation.output, length=longest)
+            self._clean_up(
+                normalize(lexicon.memory(space)), {self.summation.output: longest}, longest
+            )
 
 
 class Neighbors(Retrieval):
@@ -226,46 +222,5 @@ class Neighbors(Retrieval):
         with self:
             length = max(1.0, peak / self.neurons.design.spreads)
             self.input = self.memory = self._state("memory", length)
-            self._clean_up(normalize(memory), self.states["memory"].output)
+            self._clean_up(normalize(memory), {self.states["memory"].output: length}, 1.0)
             self._add_exclusion()
-
-
-class Completion(Retrieval):
-    """`Lexicon.complete` in spikes: three working memories and a prior drive one clean-up.
-
-    Its ports take what `Completer.inputs` gives, each word for `word_time`.
-
-    Parameters
-    ----------
-    exclude : sequence of int
-        Rows of words whose neurons get no input.
-    """
-
-    _pathways = 3
-
-    def __init__(
-        self,
-        lexicon: Lexicon,
-        exclude: Sequence[int] = (),
-        settings: SpikingSettings = PRECISE,
-        vocab: spa.Vocabulary | None = None,
-        output: bool = True,
-        **kwargs: Any,
-    ) -> None:
-        super().__init__(lexicon, settings, vocab, output, **kwargs)
-        self._check_order("order")
-        keys, prior = lexicon.completer.keys(), lexicon.completer.prior.copy()
-        keys[list(exclude)], prior[list(exclude)] = 0, 0
-        with self:
-            for name, length in (_CUE_LENGTHS | {"position": 1.0, "opposite": 1.0}).items():
-                self._state(name, length)
-            lengths = _CUE_LENGTHS["resonance"], 1.0
-            paths = (
-                self._bind("resonance", "position", lengths=lengths, radius=RANDOM_RADIUS),
-                self._bind("decoding", "opposite", invert_b=True, lengths=(_UNBOUND_LENGTH, 1.0)),
-                self.states["topic"],
-            )
-            sums = map(self._sum, (path.output for path in paths), _PHRASE_LENGTHS.values())
-            self._clean_up(keys, *(summation.output for summation in sums))
-            baseline = nengo.Node(prior, label="prior")
-            nengo.Connection(baseline, self.cleanup.items.input, synapse=None)

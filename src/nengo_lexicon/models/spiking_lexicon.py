@@ -11,7 +11,8 @@ from nengo_lexicon.backend import Simulator
 from nengo_lexicon.errors import LexiconError, check_choice, check_integer
 from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.models import stimuli
-from nengo_lexicon.models.retrieval import Completion, Decoding, Neighbors, Resonance, Retrieval
+from nengo_lexicon.models.completion import Completion
+from nengo_lexicon.models.retrieval import Decoding, Neighbors, Resonance, Retrieval
 from nengo_lexicon.models.session import Session, Trials, Turns
 from nengo_lexicon.models.settings import PRECISE, SpikingSettings, stage_names
 from nengo_lexicon.models.trace import READ_SHARE, Trace
@@ -174,9 +175,9 @@ class SpikingLexicon:
 
     def _complete(self, phrase: Phrase, exclude: Words = ()) -> Trace:
         segments = self._then_wait(stimuli.completion(self.lexicon, phrase, self.settings))
-        return self._run(
-            Completion, tuple(np.unique(self.lexicon.rows(exclude)).tolist()), segments
-        )
+        rows = tuple(np.unique(self.lexicon.rows(exclude)).tolist())
+        model: Any = self.session(Completion, rows).model
+        return self._run(Completion, rows, segments, length=1 / model.unit, zero=model.zero)
 
     def close(self) -> None:
         """Free the networks."""

@@ -96,7 +96,12 @@ def resonance(
 
 
 def completion(lexicon: Lexicon, phrase: Phrase, settings: SpikingSettings) -> list[list[Segment]]:
-    """For each word of `phrase`, its turn at the three pathways."""
+    """For each word of `phrase`, its turn: at a predictor's ports, or at the three pathways."""
+    if model := lexicon.predictor:
+        return [
+            _in_turn({"position": model.position(k)}, {"word": model.words[row]}, settings)
+            for k, row in lexicon.cues(phrase).items()
+        ]
     turns = []
     for offset, row in lexicon.cues(phrase).items():
         inputs = lexicon.completer.inputs(offset, row)

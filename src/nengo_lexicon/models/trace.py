@@ -79,6 +79,8 @@ class Trace:
         The answer is read from this many seconds at the end.
     length : float or None
         Scores are matches divided by this: √n for n words, or if None the probe's own length.
+    zero : float
+        Added to every score: a predictor's log odds are counted from it.
     """
 
     words: Sequence[str]
@@ -91,6 +93,7 @@ class Trace:
     per_spike: Array
     read_time: float
     length: float | None = 1.0
+    zero: float = 0.0
 
     @property
     def t(self) -> Array:
@@ -111,8 +114,11 @@ class Trace:
 
     def scores(self, end: float | None = None, span: float | None = None) -> Array:
         """Every word's cosine as read from the spikes (words,); -inf for silent words."""
-        means = [self.mean(s, end, span) for s in (self.activity, self.threshold, self.probe)]
-        return read_scores(self.scale, means, self.length)
+        activity, probe = (self.mean(signal, end, span) for signal in (self.activity, self.probe))
+        # Where inhibition comes in waves, the threshold that counts is the one at the spikes.
+        best = self.activity[:, activity.argmax()]
+        threshold = self.mean(best * self.threshold, end, span) / (activity.max() or 1)
+        return self.zero + read_scores(self.scale, (activity, threshold, probe), self.length)
 
     def matches(self, top: int = 5, end: float | None = None) -> Matches:
         """The answer; or, with `end`, the ranking at that time."""

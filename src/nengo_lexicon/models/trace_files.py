@@ -32,6 +32,7 @@ def save(trace: Trace, path: PathLike, force: bool) -> None:
         "probes": list(trace.probes),
         "read_time": trace.read_time,
         "length": trace.length,
+        "zero": trace.zero,
     }
     arrays = {name: getattr(trace, name) for name in _ARRAYS}
     arrays |= {"scale": trace.scale, _DESCRIPTION: json.dumps(description)}

@@ -1,0 +1,98 @@
+"""`Lexicon.complete` in spikes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import nengo
+import nengo_spa as spa
+import numpy as np
+
+from nengo_lexicon.algebra import Array, length
+from nengo_lexicon.lexicon import Lexicon
+from nengo_lexicon.models.retrieval import Retrieval
+from nengo_lexicon.models.settings import PRECISE, SpikingSettings
+from nengo_lexicon.networks.binding import RANDOM_RADIUS
+from nengo_lexicon.reference.predictor import Predictor
+
+#: A predictor's log odds in one unit of the clean-up's input, and the input of a near-certain word.
+_LOG_ODDS, _LARGEST = 10.0, 2.2
+#: This share of the words rest below the threshold, and the resting input rises with this time
+#: constant, in seconds. If thousands fired at once, the inhibition would outlast a short phrase.
+_SILENT_AT_REST, _WAKING = 0.9, 0.025
+#: The populations are sized for words as long as this share of the predictor's.
+_WORDS_IN_RANGE = 0.9
+
+#: Without a predictor, the lengths that the weights give to each pathway's input: for the
+#: strongest cue, and for a whole phrase. Binding expects less of a decoding cue, having a wide
+#: range of its own.
+_CUE_LENGTHS = {"resonance": 1.3, "decoding": 3.0, "topic": 1.3}
+_PHRASE_LENGTHS = {"resonance": 2.5, "decoding": 4.0, "topic": 3.0}
+_UNBOUND_LENGTH = 2.5
+
+#: Stored vectors (words, width), resting inputs (words,), and the probes with their lengths.
+_Wiring = tuple[Array, Array, dict[nengo.Node, float]]
+
+
+class Completion(Retrieval):
+    """Fills a blank: the probes of a phrase, and a resting level for each word, drive the clean-up.
+
+    With a predictor this is the circuit of `Resonance`: its `word` and `position` ports take the
+    predictor's vectors, in turn. Without one there are three pathways, whose ports take what
+    `Completer.inputs` gives.
+
+    Parameters
+    ----------
+    exclude : sequence of int
+        Rows of words whose neurons get no input.
+
+    Attributes
+    ----------
+    zero, unit : float
+        The score of a word whose input is 0, and the score that an input of 1 adds.
+    """
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        exclude: Sequence[int] = (),
+        settings: SpikingSettings = PRECISE,
+        vocab: spa.Vocabulary | None = None,
+        output: bool = True,
+        **kwargs: Any,
+    ) -> None:
+        predictor = lexicon.predictor
+        self._pathways, self.zero, self.unit = 1 if predictor else 3, 0.0, 1.0
+        size = predictor.dimensions if predictor and vocab is None else vocab
+        super().__init__(lexicon, settings, size, output, **kwargs)
+        self._check_order("order")
+        with self:
+            keys, rest, probes = self._predict(predictor) if predictor else self._weigh()
+            keys[list(exclude)], rest[list(exclude)] = 0, 0
+            self._clean_up(keys, probes, _LARGEST if predictor else 1.0)
+            nengo.Connection(nengo.Node(rest, label="prior"), self.cleanup.items.input, _WAKING)
+
+    def _predict(self, predictor: Predictor) -> _Wiring:
+        longest = float(np.quantile(length(predictor.words), _WORDS_IN_RANGE))
+        positions = np.array([predictor.position(k) for k in self.lexicon.settings.offsets])
+        whole = longest * float(np.linalg.norm(positions))
+        self.input = self.word = self._state("word", longest)
+        self.position = self._state("position", strongest := float(length(positions).max()))
+        lengths = longest, strongest
+        self.binding = self._bind("word", "position", lengths=lengths, radius=RANDOM_RADIUS)
+        self.summation = self._sum(self.binding.output, whole)
+        self.zero, self.unit = float(np.quantile(predictor.rest, _SILENT_AT_REST)), _LOG_ODDS
+        rest = (predictor.rest - self.zero) / self.unit
+        return predictor.memory / self.unit, rest, {self.summation.output: whole}
+
+    def _weigh(self) -> _Wiring:
+        for name, size in (_CUE_LENGTHS | {"position": 1.0, "opposite": 1.0}).items():
+            self._state(name, size)
+        lengths = _CUE_LENGTHS["resonance"], 1.0
+        paths = (
+            self._bind("resonance", "position", lengths=lengths, radius=RANDOM_RADIUS),
+            self._bind("decoding", "opposite", invert_b=True, lengths=(_UNBOUND_LENGTH, 1.0)),
+            self.states["topic"],
+        )
+        pairs = zip(paths, _PHRASE_LENGTHS.values(), strict=True)
+        probes = {self._sum(path.output, size).output: size for path, size in pairs}
+        return self.lexicon.completer.keys(), self.lexicon.completer.prior.copy(), probes
