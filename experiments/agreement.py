@@ -14,7 +14,10 @@ from nengo_lexicon.analysis.queries import Query, random_decodings, random_reson
 from nengo_lexicon.harness.experiment import Experiment, peak_memory, timed
 
 options = {"queries": 200, "min_count": 2, "tasks": ["decoding", "resonance"], "space": "meaning"}
-with Experiment(__file__, __doc__, on_nengo=False, **options) as run, peak_memory() as peak:
+with (
+    Experiment(__file__, __doc__, on_nengo=False, cortical=False, **options) as run,
+    peak_memory() as peak,
+):
     args = run.args
     lexicon = run.train(min_count=args.min_count)
     print(lexicon)
@@ -32,7 +35,8 @@ with Experiment(__file__, __doc__, on_nengo=False, **options) as run, peak_memor
             ]
         simulator = nengo.Simulator if args.on_nengo else nl.Simulator
         access = task in ("access", "noisy")
-        with nl.SpikingLexicon(lexicon, args.seed, simulator, lexical_access=access) as brain:
+        setup = args.seed, simulator, nl.CORTICAL if args.cortical else nl.PRECISE
+        with nl.SpikingLexicon(lexicon, *setup, lexical_access=access) as brain:
             first, again = (
                 timed(brain.trace, queries[0].task, *queries[0].arguments)[1] for _ in "12"
             )

@@ -1,3 +1,4 @@
+import logging
 from pathlib import Path
 
 import nengo
@@ -42,6 +43,13 @@ def saved(lexicon, tmp_path_factory):
     path = tmp_path_factory.mktemp("saved") / "harbour.lexicon"
     lexicon.save(path)
     return path
+
+
+@pytest.fixture(autouse=True)
+def log_level():
+    """Some experiment scripts silence the package's notes."""
+    yield
+    logging.getLogger("nengo_lexicon").setLevel(logging.NOTSET)
 
 
 @pytest.fixture

@@ -163,6 +163,15 @@ def test_completion(run):
     assert rows["the same in spikes"]["same top word"] >= 0.75
 
 
+def test_completion_in_spikes(run):
+    out = run("completion_in_spikes", "--precise 6 --cortical 10 --seeds 1", plots=False)
+    rows, raw = out.table("completion_in_spikes", "neurons"), out.raw("completion_in_spikes")
+    for name, least in {"precise": 0.8, "cortical": 0.3}.items():
+        right, ideal, spiking = np.array(raw[name])
+        assert np.mean(ideal == spiking) >= least
+        assert rows[name]["neurons right"] == np.sum(right == spiking)
+
+
 def decoding_errors(out):
     rows = out.table("curves", "factor", "value", "task")
     return {key[:2]: row["score_rms"] for key, row in rows.items() if key[2] == "decoding"}
@@ -242,6 +251,13 @@ def test_nengo_suite(run, monkeypatch):
     out = run("nengo_suite", plots=False)
     assert out.table("summary") == [{"tests": 3, "pass on nengo": 2, "of those, pass compiled": 1}]
     assert out.table("failures") == [{"test": "t::b", "why": "too far"}]
+
+
+def test_neuron_speed(run):
+    rows = run("neuron_speed", "--queries 1 --max-words 100").table("neuron_speed", "neurons")
+    assert {"cortical", "AdaptiveLIF", "LIF, WhiteNoise"} < set(rows)
+    for row in rows.values():
+        assert row["times LIF"] == pytest.approx(row["ms a step"] / rows["LIF"]["ms a step"])
 
 
 def test_paper_tables(run):

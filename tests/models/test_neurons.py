@@ -173,6 +173,20 @@ def test_the_other_models_run_on_cortical_neurons(lexicon):
         assert brain.most_similar(store[1])[0].word == brain.labels[1]
 
 
+@BOTH
+def test_a_predictor_completes_from_words_and_positions_alone(settings, speeches):
+    lexicon = nl.train(speeches[:3000], 128, epochs=3)
+    with nl.SpikingLexicon(lexicon, settings=settings) as brain:
+        for phrase, exclude in ("the united _ of america", ()), ("the _", ["same"]):
+            word, score = brain.complete(phrase, 1, exclude)[0]
+            ideal = dict(lexicon.complete(phrase, 20, exclude))
+            slack = 0.15 if settings is nl.PRECISE else 1.0
+            assert max(ideal.values()) - slack < ideal[word] == pytest.approx(score, abs=2 * slack)
+        assert [*brain.networks()["completion"].ports] == ["word", "position"]
+    (turn,) = nl.models.stimuli.completion(lexicon, ["the", None, "_"], settings)
+    assert np.array_equal(turn[1][1]["word"], lexicon.predictor.words[lexicon.index("the")])
+
+
 def test_cortical_neighbours_leave_out_the_word_itself(real_lexicon):
     with nl.SpikingLexicon(real_lexicon, settings=nl.CORTICAL) as brain:
         for word in "tax", "war", "school":

@@ -14,14 +14,14 @@ from nengo_lexicon.corpus.sources import pieces_of
 from nengo_lexicon.corpus.stop_words import ENGLISH, StopWords, stop_list
 from nengo_lexicon.corpus.token_ids import Batch, TokenSpool
 from nengo_lexicon.corpus.tokens import TOKENIZER_VERSION
-from nengo_lexicon.errors import InputError, check_integer
+from nengo_lexicon.errors import InputError
 from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.reference import meaning
 from nengo_lexicon.reference.contents import Contents, Sums
 from nengo_lexicon.reference.encodings import Encoding, PositionEncoding, RelationEncoding
 from nengo_lexicon.reference.rivals import encoding_class
 from nengo_lexicon.reference.settings import Settings
-from nengo_lexicon.system import cores, require_memory
+from nengo_lexicon.system import require_memory, thread_count
 from nengo_lexicon.training import cluster
 from nengo_lexicon.training.encoder import FastEncoder
 
@@ -107,7 +107,7 @@ def update(
 def _train(
     corpus: Any, encoding: Encoding, threads: int | None, scheduler: Any, old: Lexicon | None = None
 ) -> Lexicon:
-    count = cores() if threads is None else check_integer("threads", threads, 1, 1024)
+    count = thread_count(threads)
 
     def add(encoder: FastEncoder, batches: Iterator[Batch], start: Sums | None) -> Sums:
         if client is None:
