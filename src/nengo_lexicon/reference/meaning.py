@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nengo_lexicon.algebra import Array, length, normalize
+from nengo_lexicon.algebra import Array, bind, length, normalize, unbind
 from nengo_lexicon.reference.predictor import Predictor
 
 #: Content words up to this many places apart count as a pair; nearer ones count more.
@@ -24,8 +24,8 @@ _SMOOTHING = 0.75
 _FITTED_WORDS = 8000
 #: Directions kept, and weight, of the pair, context and order views.
 _VIEWS = ((200, 1.0), (300, 0.8), (250, 1.1))
-#: The same for a predictor's word and memory vectors. More directions add noise.
-_LEARNED_VIEW = (150, 1.0)
+#: The same for a predictor's vectors, which lose by being whitened.
+_LEARNED_VIEW = (250, 1.0)
 #: A word seen this often gets half the order view's weight; a rare word's order is mostly chance.
 _ORDER_EVIDENCE = 100
 #: Whitening as many directions as there are words would make all words orthogonal.
@@ -71,7 +71,7 @@ def assign_columns(columns: Array, is_content: Array) -> None:
 def derive(
     pairs: PairCounts, context: Array, order: Array, counts: Array, predictor: Predictor | None
 ) -> Array:
-    """The meaning vectors (words, at most 900), at unit length or empty."""
+    """The meaning vectors (words, at most 1,000), at unit length or empty."""
     # Each view is a table, and the factor that scales each of its rows: zero if it is empty.
     information = _mutual_information(pairs)
     tables = [(information, np.sign(information.sum(axis=1)))]
@@ -79,15 +79,21 @@ def derive(
         size = length(memory)
         tables.append((memory, np.divide(1, size, out=np.zeros_like(size), where=size > 0)))
     views = [
-        weight * _whiten(*table, directions)
+        weight * _reduce(*table, directions)
         for table, (directions, weight) in zip(tables, _VIEWS, strict=True)
     ]
     views[-1] *= (counts / (counts + _ORDER_EVIDENCE))[:, None]
     if predictor:
-        learned = np.hstack([normalize(predictor.words), normalize(predictor.memory)])
-        directions, weight = _LEARNED_VIEW
-        views.append(weight * _whiten(learned, np.ones(len(learned), np.float32), directions))
+        (directions, weight), ones = _LEARNED_VIEW, np.ones(len(counts), np.float32)
+        views.append(weight * _reduce(_learned(predictor), ones, directions, whiten=False))
     return normalize(np.hstack(views))
+
+
+def _learned(predictor: Predictor) -> Array:
+    """``u + m`` in one frame, with more weight on the coefficients that a context keeps longest."""
+    lasting = np.fft.irfft(abs(1 - np.fft.rfft(predictor.decay)) ** -0.5)
+    memory = bind(predictor.memory, unbind(lasting, predictor.previous))
+    return normalize(bind(predictor.words, lasting)) + normalize(memory)
 
 
 def _mutual_information(pairs: PairCounts) -> Any:
@@ -100,8 +106,8 @@ def _mutual_information(pairs: PairCounts) -> Any:
     return table
 
 
-def _whiten(table: Any, scale: Array, directions: int) -> Array:
-    """Unit vectors of each word's whitened coordinates along the main directions."""
+def _reduce(table: Any, scale: Array, directions: int, whiten: bool = True) -> Array:
+    """Unit vectors of each word's coordinates along the main directions."""
     from scipy.linalg import eigh
 
     rows = np.flatnonzero(scale[:_FITTED_WORDS])
@@ -117,6 +123,6 @@ def _whiten(table: Any, scale: Array, directions: int) -> Array:
         variance, axes = spread[:kept] ** 2, axes[:kept].T
     else:
         variance, axes = eigh(fitted.T @ fitted, subset_by_index=(width - kept, width - 1))
-    # The floor keeps directions that hold only rounding error from being blown up.
-    axes = axes / np.sqrt(np.maximum(variance, 1e-4 * variance.max() + 1e-6))
+    if whiten:  # The floor keeps directions that hold only rounding error from being blown up.
+        axes = axes / np.sqrt(np.maximum(variance, 1e-4 * variance.max() + 1e-6))
     return normalize((table @ axes) * scale[:, None] - np.outer(scale > 0, mean @ axes))
