@@ -223,6 +223,13 @@ def test_human_effects(run, trained):
     assert out.table("sentences", "method")["complete"]["top-10"] > 0
 
 
+def test_import_speed(run):
+    rows = run("import_speed", "--words 1500", plots=False).table("import_speed", "file")
+    for row in rows["text"], rows["binary"]:
+        assert row["same vectors"] == "True"
+        assert row["speed-up"] == pytest.approx(row["gensim"] / row["seconds"])
+
+
 def test_learning(run):
     values = run("learning", "--sentences 3").values("learning")
     assert 0.98 < values["mean cosine, order"] < 1

@@ -16,6 +16,7 @@ from .corpus.treebanks import read_trees as read_trees
 from .errors import LexiconError as LexiconError
 from .lexicon import Lexicon as Lexicon
 from .lexicon.word2vec import export_word2vec as export_word2vec
+from .lexicon.word2vec import import_word2vec as import_word2vec
 from .models import CORTICAL as CORTICAL
 from .models import PRECISE as PRECISE
 from .models import SpikingLexicon as SpikingLexicon

@@ -1,6 +1,7 @@
 """The comparison report: one self-contained page, with its pictures and numbers beside it."""
 
 import base64
+import itertools
 import warnings
 from collections.abc import Iterable, Sequence
 from importlib import resources
@@ -8,17 +9,21 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+import numpy as np
 from matplotlib.figure import Figure
 
 from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.agreement import Comparison, compare, summarize
 from nengo_lexicon.analysis.queries import (
+    Query,
     decoded_sentences,
     example_queries,
     random_decodings,
     random_resonances,
 )
 from nengo_lexicon.analysis.tables import write_csv, write_json
+from nengo_lexicon.errors import InputError, check_integer
+from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.models import SpikingLexicon
 from nengo_lexicon.outputs import Kind, check_writable, first_bytes, output_folder, replacing
 from nengo_lexicon.system import PathLike
@@ -82,12 +87,9 @@ def write_report(
     Returns what ``report.json`` holds.
     """
     folder, lexicon, seed = report_folder(folder, force), brain.lexicon, brain.seed
-    batches = {"decoding": random_decodings(lexicon, queries, seed)}
-    if lexicon.encoding.has_word_order:
-        source = decoded_sentences(lexicon, queries, seed) if sentences is None else sentences
-        batches["resonance"] = random_resonances(lexicon, source, queries, seed)
-    groups = {name: compare(brain, batch) for name, batch in batches.items()}
-    examples = compare(brain, example_queries(lexicon))
+    random, favourites = _queries(lexicon, queries, sentences, seed)
+    groups = {name: compare(brain, batch) for name, batch in random.items()}
+    examples = compare(brain, favourites)
     results = {
         "lexicon": lexicon.describe(),
         "neurons": {name: network.n_neurons for name, network in brain.networks().items()},
@@ -114,6 +116,27 @@ def write_report(
     return results
 
 
+def _queries(
+    lexicon: Lexicon, count: int, sentences: Iterable[Sequence[str]] | None, seed: int
+) -> tuple[dict[str, list[Query]], list[Query]]:
+    """Random queries for each task, and examples. Imported vectors have only neighbours."""
+    if not lexicon.contents.sums:
+        usable = [lexicon.words[row] for row in np.flatnonzero(lexicon.memory().any(axis=1))]
+        if len(usable) < 2:
+            raise InputError("a comparison needs two or more words with vectors")
+        drawn = np.random.default_rng(seed).choice(len(usable), check_integer("queries", count, 1))
+        stops = lexicon.settings.stop_words
+        plain = (w for w in usable if len(w) > 3 and w.isalpha() and w.lower() not in stops)
+        shown = [*itertools.islice(plain, 4)] or usable[:4]
+        random = [Query("neighbors", (usable[i],)) for i in drawn]
+        return {"neighbours": random}, [Query("neighbors", (word,)) for word in shown]
+    batches = {"decoding": random_decodings(lexicon, count, seed)}
+    if lexicon.encoding.has_word_order:
+        source = decoded_sentences(lexicon, count, seed) if sentences is None else sentences
+        batches["resonance"] = random_resonances(lexicon, source, count, seed)
+    return batches, example_queries(lexicon)
+
+
 def _rows(c: Comparison) -> Iterable[dict[str, Any]]:
     for place, ideal in enumerate(c.ideal):
         row = {"task": c.query.task, "query": str(c.query), "rank": place + 1}
@@ -135,9 +158,8 @@ def _figures(
     left, right = figures["agreement"].subplots(1, 2)
     plots.plot_agreement(summaries, left)
     plots.plot_scores(groups, right)
-    shown = list(
-        {c.query.task: c for c in reversed(examples) if c.query.task != "neighbors"}.values()
-    )
+    firsts = {c.query.task: c for c in reversed(examples)}
+    shown = [c for task, c in firsts.items() if task != "neighbors" or len(firsts) == 1]
     for name in "race", "raster":
         figures[name] = Figure((10, 3.8), layout="constrained")
     for i, c in enumerate(reversed(shown), 1):

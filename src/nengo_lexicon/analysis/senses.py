@@ -43,7 +43,7 @@ def word_senses(
     check_integer("senses", senses, 1, 100)
     check_integer("examples", examples, 0)
     word = lexicon.words[lexicon.index(word)]
-    table, weights = lexicon.memory(space), np.log1p(lexicon.counts.sum() / lexicon.counts)
+    table, weights = lexicon.memory(space), np.log1p(lexicon.shares.sum() / lexicon.shares)
     skipped = lexicon.settings.stop_words | {word}
     texts, contexts, seen = [], [], np.zeros(len(lexicon), int)
     for tokens in _sentences_with(word, corpus, lexicon.contents.tokenizer_version):

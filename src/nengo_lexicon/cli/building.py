@@ -99,6 +99,18 @@ def update(
         _save(nl.update(lexicon, corpus, **options), output, force, store_meaning)
 
 
+@shared.commands.command("import")
+@click.argument("file")
+@click.option("-o", "--output", required=True, metavar="LEXICON", help="The file to write.")
+@click.option("--max-words", type=int, help="Read only the first words.")
+@shared.encoding
+@shared.force
+def import_vectors(file: str, output: str, force: bool, **options: Any) -> None:
+    """Make a lexicon of the word vectors in a word2vec, GloVe or fastText .vec file."""
+    shared.check_output(output, [file], LEXICON, force)
+    _save(nl.import_word2vec(file, **options), output, force, None)
+
+
 @shared.commands.command()
 @shared.lexicon_path
 @shared.printing

@@ -1,10 +1,14 @@
 """The Lexicon that users hold: the reference's queries, with files and nengo_spa added."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from nengo_lexicon.lexicon import storage
+import numpy as np
+
+from nengo_lexicon.errors import InputError
+from nengo_lexicon.lexicon import imported, storage
 from nengo_lexicon.reference.contents import Contents
 from nengo_lexicon.reference.encodings import Encoding
 from nengo_lexicon.reference.lexicon import BaseLexicon, Words, listed
@@ -38,6 +42,28 @@ class Lexicon(BaseLexicon):
         A file holds no code, so one made with your own `order_encoding` needs that class again.
         """
         return cls(*storage.load(path, order_encoding))
+
+    @classmethod
+    def from_vectors(cls, words: Any, vectors: Any = None) -> Self:
+        """A lexicon of your own word vectors, which are copied. It has no word order.
+
+        Parameters
+        ----------
+        words : sequence of str, gensim KeyedVectors, or a mapping from words to vectors
+            Best with the most frequent first, since a word's rank sets its weight in a sentence.
+        vectors : (words, width), if `words` is a sequence
+        """
+        if vectors is None and hasattr(words, "index_to_key"):
+            words, vectors = words.index_to_key, words.vectors[: len(words)]
+        elif vectors is None and isinstance(words, Mapping):
+            vectors = list(words.values())
+        if vectors is None or isinstance(words, str | set) or not isinstance(words, Iterable):
+            raise InputError("give a list of words and their vectors, a dict, or KeyedVectors")
+        try:
+            table = np.asarray(vectors).astype(np.float32, order="C", casting="same_kind")
+        except (TypeError, ValueError) as error:
+            raise InputError("the vectors must be rows of real numbers, of one length") from error
+        return cls(imported.contents_of(words, table))
 
     def save(
         self, path: PathLike, *, force: bool = False, store_meaning: bool | None = None

@@ -12,6 +12,7 @@ from safetensors.numpy import save_file
 from nengo_lexicon.algebra import Array
 from nengo_lexicon.corpus.tokens import TOKENIZER_VERSION
 from nengo_lexicon.errors import StorageError
+from nengo_lexicon.lexicon.imported import ImportedEncoding
 from nengo_lexicon.outputs import Kind, first_bytes, real_path, refusal, replacing
 from nengo_lexicon.reference.contents import Contents, Sums
 from nengo_lexicon.reference.encodings import Encoding
@@ -104,7 +105,7 @@ def load(path: PathLike, own: type[Encoding] | None) -> tuple[Contents, dict[Pat
     stored = description["settings"]
     settings = Settings(**stored | {"stop_words": frozenset(stored["stop_words"])})
     name = settings.order_encoding
-    kind = encoding_class(own) if own else ENCODINGS.get(name)
+    kind = encoding_class(own) if own else (ENCODINGS | {"imported": ImportedEncoding}).get(name)
     if kind is None or kind.name() != name:
         raise StorageError(
             f"{path} was made with the {name!r} encoding: open it in Python with that class, "
@@ -116,7 +117,7 @@ def load(path: PathLike, own: type[Encoding] | None) -> tuple[Contents, dict[Pat
     contents = Contents(
         tuple(description["words"]),
         arrays["counts"],
-        arrays["environment"],
+        arrays["environment" if "environment" in arrays else "meaning"],
         arrays["columns"],
         kind(settings, tuple(description["roles"]), group("encoding.")),
         sums,

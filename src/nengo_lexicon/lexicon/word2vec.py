@@ -1,27 +1,29 @@
 """Word vectors in word2vec's formats."""
 
 import logging
+import os
 import re
 from pathlib import Path
 
 import numpy as np
 
 from nengo_lexicon.corpus.files import read_bytes, suffixes_of
-from nengo_lexicon.errors import StorageError
+from nengo_lexicon.errors import InputError, StorageError, check_integer
 from nengo_lexicon.lexicon import Lexicon
+from nengo_lexicon.lexicon.imported import contents_of
+from nengo_lexicon.lexicon.vector_files import HEAD, read_vectors
 from nengo_lexicon.outputs import Kind, replacing
 from nengo_lexicon.system import PathLike, progress
 
 log = logging.getLogger(__name__)
 
-
-#: Bytes that hold the first line and the first vector, at the largest D.
-_HEAD = 1 << 20
+#: What would end a word in a file. Other kinds of space do not.
+_GAP = re.compile(r"[ \t\r\n]|^$")
 
 
 def _is_word2vec(path: Path) -> bool:
     """Whether a file starts with a count and a width, and then a word with that many numbers."""
-    head = next(read_bytes(path, first=_HEAD))
+    head = next(read_bytes(path, first=HEAD))
     if not (start := re.match(rb"\d+ (\d{1,6})\r?\n(?:\S+ |\Z)", head)):
         return False
     width, rest = int(start[1]), head[start.end() :]
@@ -32,6 +34,21 @@ def _is_word2vec(path: Path) -> bool:
 
 
 WORD2VEC = Kind("a word2vec file", _is_word2vec)
+
+
+def import_word2vec(
+    path: PathLike, max_words: int | None = None, encoding: str | None = None
+) -> Lexicon:
+    """A lexicon of the vectors in a word2vec, GloVe or fastText ``.vec`` file, compressed or not.
+
+    Only the first `max_words` are read, if it is given. See `Lexicon.from_vectors`.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(
+            "import_word2vec takes a path; for anything else, see Lexicon.from_vectors"
+        )
+    most = None if max_words is None else check_integer("max_words", max_words, 1)
+    return Lexicon(contents_of(*read_vectors(path, most, encoding)))
 
 
 def export_word2vec(
@@ -53,11 +70,12 @@ def export_word2vec(
     binary = suffix == "bin" if binary is None else binary
     table = lexicon.vectors(space)
     rows = np.flatnonzero(table.any(axis=1))
-    if spaced := [word for row in rows if len((word := lexicon.words[row]).split()) > 1]:
-        raise StorageError(
-            f"word2vec files cannot hold a word with a space, such as {spaced[0]!r}; "
-            "join its parts with an underscore before training"
-        )
+    names = [_GAP.sub("_", word) for word in lexicon.words]
+    if spaced := [lexicon.words[row] for row in rows if names[row] != lexicon.words[row]]:
+        fault = f"word2vec files cannot hold a word with a space, such as {spaced[0]!r}"
+        if lexicon.contents.sums:
+            raise StorageError(f"{fault}; join its parts with an underscore before training")
+        log.warning("%s, so %d are joined with underscores", fault, len(spaced))
     if len(rows) < len(table):
         log.warning("left out %d words whose %s memory is empty", len(table) - len(rows), space)
     numbers = b" ".join([b"%.9g"] * table.shape[1])  # Nine digits give the same float32 back.
@@ -69,5 +87,5 @@ def export_word2vec(
         for row in progress(rows, "Exporting", unit=" words"):
             vector = table[row].astype("<f4")
             values = vector.tobytes() if binary else numbers % tuple(vector.tolist())
-            file.write(b"%s %s\n" % (lexicon.words[row].encode(errors="replace"), values))
+            file.write(b"%s %s\n" % (names[row].encode(errors="replace"), values))
     return len(rows)

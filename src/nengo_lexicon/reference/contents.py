@@ -10,6 +10,11 @@ from nengo_lexicon.reference.encodings import Encoding
 from nengo_lexicon.reference.meaning import PairCounts
 from nengo_lexicon.reference.predictor import Predictor
 
+NO_TEXT = (
+    "this lexicon holds only a meaning space, of imported vectors: with no text behind it, it has "
+    "no word order and no context or order memories; train one on text for this"
+)
+
 
 @dataclass(frozen=True, eq=False)
 class Sums:
@@ -44,6 +49,7 @@ class Contents:
     ----------
     counts : (words,) int64
     environment : (words, D) float32
+        For imported vectors, `meaning` itself.
     columns : (words,) int32
         The column of the pair counts in which each word is counted, or -1.
     sums : Sums or None
@@ -70,10 +76,7 @@ class Contents:
     def require_sums(self) -> Sums:
         """The sums, or an error that says why there are none."""
         if self.sums is None:
-            raise QueryError(
-                "this lexicon holds only a meaning space, with no context or order memories: "
-                "train one on text"
-            )
+            raise QueryError(NO_TEXT)
         return self.sums
 
     def arrays(self) -> dict[str, Array]:
@@ -84,6 +87,8 @@ class Contents:
             "columns": self.columns,
             **{f"encoding.{name}": array for name, array in self.encoding.arrays.items()},
         }
+        if self.environment is self.meaning:
+            del arrays["environment"]
         if self.sums:
             arrays |= {"context": self.sums.context, "order": self.sums.order}
             arrays |= {f"pairs.{name}": array for name, array in self.sums.pairs._asdict().items()}

@@ -51,6 +51,8 @@ class BaseLexicon:
         self.settings, self.predictor = contents.encoding.settings, contents.predictor
         self._rows = {word: row for row, word in enumerate(self.words)}
         self._spaces = {} if contents.meaning is None else {"meaning": contents.meaning}
+        if not contents.sums:  # Imported vectors are all that such a lexicon combines.
+            self._spaces["combined"] = self._spaces["meaning"]
         self._lengths: dict[str, Array] = {}
         for array in contents.arrays().values():
             array.setflags(write=False)
@@ -60,6 +62,13 @@ class BaseLexicon:
         """D, the length of the environmental vectors."""
         return self.settings.dimensions
 
+    @cached_property
+    def shares(self) -> Array:
+        """Each word's share of the tokens. Imported words get theirs from Zipf's law, by rank."""
+        if self.contents.n_tokens:
+            return self.counts / self.contents.n_tokens
+        return (zipf := 1 / np.arange(1, len(self) + 1)) / zipf.sum()
+
     def find(self, word: str) -> int | None:
         """The row of `word`, normalised like the corpus; None if it has none."""
         if not isinstance(word, str):
@@ -67,7 +76,14 @@ class BaseLexicon:
         if word in self._rows:
             return self._rows[word]
         spelled = spellings(word, self.contents.tokenizer_version)
-        return next((self._rows[s] for s in spelled if s in self._rows), None)
+        rows = self._rows if self.contents.sums else self._rows_in_any_case
+        return next((rows[s] for s in spelled if s in rows), None)
+
+    @cached_property
+    def _rows_in_any_case(self) -> dict[str, int]:
+        """Imported words keep their case. A folded spelling finds itself, or else the first."""
+        firsts = {fold(word): row for word, row in reversed(self._rows.items())}
+        return firsts | self._rows
 
     @cached_property
     def _most_parts(self) -> int:
@@ -203,6 +219,8 @@ class BaseLexicon:
 
     def describe(self) -> dict[str, Any]:
         """The lexicon's size and settings, as plain values."""
+        if not self.contents.sums:
+            return {"words": len(self), "dimensions": self.dimensions, "source": "imported vectors"}
         sizes = {"words": len(self), "tokens": self.contents.n_tokens}
         settings = vars(self.settings) | {"stop_words": len(self.settings.stop_words)}
         return sizes | {"sentences": self.contents.n_sentences} | settings
@@ -217,6 +235,8 @@ class BaseLexicon:
         return self.find(word) is not None
 
     def __repr__(self) -> str:
+        if not self.contents.sums:
+            return f"<Lexicon of {len(self):,} imported vectors, D = {self.dimensions}>"
         return (
             f"<Lexicon of {len(self):,} words from {self.contents.n_tokens:,} tokens, "
             f"D = {self.dimensions}, {self.settings.order_encoding} encoding"

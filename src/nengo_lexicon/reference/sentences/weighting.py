@@ -7,10 +7,11 @@ The constants were chosen on SICK's training set.
 
 import math
 from collections.abc import Iterable, Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from nengo_lexicon.algebra import Array
+from nengo_lexicon.algebra import Array, normalize
 from nengo_lexicon.corpus.tree import Tree
 from nengo_lexicon.errors import ParameterError
 from nengo_lexicon.reference.lexicon import BaseLexicon
@@ -35,6 +36,18 @@ _ARTICLES = frozenset(["a", "an", "the"])
 #: Which way each relation turns its phrase. Any other takes the side of its head.
 _SIDES = {"subj": 1, "nsubj": 1, "iobj": 0, "obj": -1, "dobj": -1, "obl": -1}
 
+#: Imported vectors are centred on this many words, if they have so many. Few have no clear centre.
+_CENTRED_ON = 2000
+_centres: WeakKeyDictionary[BaseLexicon, Array] = WeakKeyDictionary()
+
+
+def _centre(lexicon: BaseLexicon) -> Array:
+    """What the frequent words' vectors share. The meaning space of a trained lexicon has none."""
+    if lexicon not in _centres:
+        frequent = normalize(lexicon.memory("meaning")[:_CENTRED_ON])
+        _centres[lexicon] = frequent.mean(axis=0) * (len(frequent) == _CENTRED_ON)
+    return _centres[lexicon]
+
 
 class Weighting:
     """What each word of a tree counts for. Unless `weighted`, all count alike, as in the paper.
@@ -54,7 +67,12 @@ class Weighting:
 
     def vectors(self, words: Sequence[str], space: str) -> Array:
         """Rows whose dot products are the cosines of different words, times `likeness`."""
-        return self.likeness**0.5 * unit_vectors(self.lexicon, words, space)
+        vectors = unit_vectors(self.lexicon, words, space)
+        if self.weighted and not self.lexicon.contents.sums:
+            vectors = normalize(vectors - _centre(self.lexicon)) * vectors.any(
+                axis=1, keepdims=True
+            )
+        return self.likeness**0.5 * vectors
 
     def ceiling(self, relation: str) -> float:
         """The greatest weight of a word under `relation`."""
@@ -66,16 +84,10 @@ class Weighting:
             if relation == "det" and word in _ARTICLES:
                 return 0.0
             if (row := self.lexicon.find(word)) is not None:
-                weight = HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + self._share(row))
+                weight = HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + float(self.lexicon.shares[row]))
             weight = min(weight, DIVIDE) if relation in FUNCTIONS else max(weight, DIVIDE)
             weight *= SUBJECT_WEIGHT if _SIDES.get(relation) == 1 else 1
         return self.decay**0.5 * weight
-
-    def _share(self, row: int) -> float:
-        """A word's share of the tokens. With no counts, Zipf's law gives it from its rank."""
-        if tokens := self.lexicon.contents.n_tokens:
-            return int(self.lexicon.counts[row]) / tokens
-        return 1 / ((row + 1) * (math.log(len(self.lexicon)) + np.euler_gamma))
 
     def weights(self, trees: Iterable[Tree]) -> Array:
         """The weight, times √λ, of each word of each tree in turn."""
