@@ -7,6 +7,7 @@ import pytest
 import nengo_lexicon as nl
 from nengo_lexicon.analysis.accuracy import Questions, kind_of
 from nengo_lexicon.analysis.anatomy import count_synapses
+from nengo_lexicon.analysis.interventions import silence
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +56,12 @@ def test_kinds_of_error(text, trained):
     cue = next(word for word in item.query.arguments[0] if word not in (None, "_", item.answer))
     kinds = [kind_of(trained, item, w) for w in (item.answer, None, cue, ranked[0], ranked[-1])]
     assert kinds == ["right", "omission", "positional", "semantic", "unrelated"]
+
+
+def test_silenced_neurons_make_no_synapses():
+    model = nl.models.Neighbors(nl.train(["a b c a b c"], 7), settings=nl.CORTICAL, output=False)
+    silence(model.stages["relay"], 1)
+    assert set(count_synapses(model)["cleanup"]) == {model.stages["inhibition"].n_neurons}
 
 
 @pytest.mark.parametrize("settings", [nl.PRECISE, nl.CORTICAL])

@@ -1,6 +1,7 @@
 """Neuron types, the cortical settings, lesions and the winner."""
 
 import multiprocessing
+import pickle
 
 import nengo
 import numpy as np
@@ -102,6 +103,20 @@ def test_each_ideal_stage_has_no_neurons_and_all_together_no_error(settings, sma
     assert "binding" not in trace.stages
 
 
+def test_ideal_recall_and_winner(small):
+    options = {"ideal": ["recall", "winner"], "lexical_access": True, "output": True}
+    with nl.SpikingLexicon(small, **options) as brain:
+        output = brain.trace(*QUERIES[0]).probes["output"][-1]
+    assert output == pytest.approx(small.vector("cat", "environment"), abs=1e-5)
+
+
+def test_a_used_brain_can_be_copied(small):
+    with nl.SpikingLexicon(small, settings=nl.CORTICAL) as brain:
+        first = brain.decode("grey", 1)
+        with pickle.loads(pickle.dumps(brain)) as twin:
+            assert twin.decode("grey", 1) == first
+
+
 def test_noise_is_fresh_and_repeatable_in_any_order(small):
     def trials(seed, words, **options):
         with nl.SpikingLexicon(small, seed, **options) as brain:
@@ -162,6 +177,8 @@ def test_a_dead_stage_gives_no_answer(settings, stage, real_lexicon):
         trace = brain.trace("resonate", "of the united _ of america")
     assert trace.matches() == []
     assert not trace.probes["output"].any()
+    assert "no answer" in repr(trace)
+    assert trace.race([])[1].size == 0
 
 
 def test_the_other_models_run_on_cortical_neurons(lexicon):

@@ -29,7 +29,7 @@ def recorded(lexicon):
 
 def test_every_neuron_is_in_one_named_stage(recorded, root):
     trace, model = recorded
-    assert [*trace.stages] == ["memory", "position", "binding", "cleanup", "inhibition", "relay"]
+    assert [*trace.stages] == ["memory", "position", "binding", "relay", "cleanup", "inhibition"]
     assert sum(spikes.shape[1] for spikes in trace.spikes.values()) == model.n_neurons
     manual = (root / "docs" / "spiking.md").read_text("utf-8")
     assert [name for name in STAGES if f"`{name}`" not in manual] == []

@@ -42,7 +42,7 @@ def count_synapses(model: Any) -> dict[str, Array]:
             if link.pre_obj in first:  # A bank's output has an element for each population.
                 own = np.arange(target.size_in)
                 reached += _marked(own, first[link.pre_obj] + own, reached.shape)
-            else:
+            elif link.pre_obj.size_in:
                 reached += _pattern(link) @ sources(link.pre_obj)
         return reached
 

@@ -15,7 +15,8 @@ from nengo_lexicon.reference.ranking import Match, Matches
 COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 IDEAL = "#555555"
 
-_RASTER_WORDS = 40
+#: Rows of a raster for each stage.
+_RASTER_ROWS = 20
 #: Stages with a population for each word, of which a random sample is silent.
 _BY_WORD = ("cleanup", "winner", "recall")
 
@@ -115,8 +116,8 @@ def plot_race(
 def plot_raster(trace: Trace, ax: Axes | None = None) -> Axes:
     """Spikes of a sample of each stage, and of the clean-up's best words."""
     ax = axes(ax)
-    groups = {name: trace.spike_times(name) for name in trace.spikes if name not in _BY_WORD}
-    best = trace.matches(_RASTER_WORDS)
+    groups = {s: trace.spike_times(s)[:_RASTER_ROWS] for s in trace.spikes if s not in _BY_WORD}
+    best = trace.matches(_RASTER_ROWS)
     if len(trace.per_spike):
         groups["clean-up\n(a row a word)"] = [np.unique(trace.word_spike_times(w)) for w, _ in best]
     start, middles = 0, []
@@ -124,9 +125,9 @@ def plot_raster(trace: Trace, ax: Axes | None = None) -> Axes:
         if trains:
             rows = range(start, start + len(trains))
             color = COLORS[i % len(COLORS)]
-            ax.eventplot([1000 * t for t in trains], lineoffsets=rows, colors=color, linewidths=0.6)
-        middles.append(start + len(trains) / 2)
-        start += len(trains) + 4
+            ax.eventplot([1000 * t for t in trains], lineoffsets=rows, colors=color, linewidths=1)
+        middles.append(start + _RASTER_ROWS / 2)
+        start += _RASTER_ROWS + 3
     ax.set_yticks(middles, groups)
     ax.set(xlabel="time (ms)", xlim=(0, 1000 * trace.t[-1]), ylim=(start, -2))
     return ax

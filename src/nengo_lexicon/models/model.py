@@ -93,9 +93,7 @@ class Model(VectorNetwork):
         self.cleanup = cleanup = self._stage(
             "cleanup", Cleanup, keys, None, settings.per_word, largest, label="clean-up"
         )
-        self.stages["cleanup"] = cleanup.items
-        if cleanup.inhibition:
-            self.stages["inhibition"] = cleanup.inhibition
+        del self.stages["cleanup"]
         for i, (probe, length) in enumerate(probes.items()):
             if settings.per_relay:
                 relay = self._carrier("relay", settings.per_relay, length)
@@ -103,6 +101,9 @@ class Model(VectorNetwork):
                 probe = relay.output
             part = cleanup.input[i * size : (i + 1) * size]
             self._link(probe, part, self.neurons.design.ranking.input_synapse)
+        self.stages["cleanup"] = cleanup.items
+        if cleanup.inhibition:
+            self.stages["inhibition"] = cleanup.inhibition
 
     def _choose(self, values: Array, vocab: spa.Vocabulary | None) -> None:
         """Add `output`: the one of `values` whose clean-up neurons lead most."""

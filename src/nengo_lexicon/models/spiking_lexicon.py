@@ -186,6 +186,10 @@ class SpikingLexicon:
                 self._sessions.popitem()[1].simulator.close()
             self._closed = True
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy, such as a spawned process gets, starts afresh and builds its own networks."""
+        return vars(self) | {"_sessions": {}, "_trials": Trials(self.seed)}
+
     def __enter__(self) -> "SpikingLexicon":
         return self
 

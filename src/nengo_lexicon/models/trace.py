@@ -129,6 +129,8 @@ class Trace:
     ) -> tuple[Array, Array]:
         """Times (n,), and the scores (n, words) over the `span` before each; NaN while silent."""
         times = self.t[steps_in(every) - 1 :: steps_in(every)]
+        if not words:
+            return times, np.zeros((len(times), 0))
         few = replace(self, activity=self.activity[:, [*map(self._row, words)]])
         scores = np.array([few.scores(end, span) for end in times])
         return times, np.where(np.isfinite(scores), scores, np.nan)
