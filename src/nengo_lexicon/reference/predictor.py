@@ -73,4 +73,4 @@ class Predictor:
 
     def scores(self, probes: Array) -> Array:
         """Every word's log odds, ``m · probe + b``: (..., W) -> (..., words)."""
-        return (self.memory @ probes.T).T + self.rest
+        return probes @ self.memory.T + self.rest
