@@ -175,7 +175,7 @@ def features(text):
         "similarity", lambda: nl.sentence_similarity(lex, *trees[:2]), ["similarity", *trees[:2]]
     )
     yield row(
-        "search, kernel",
+        "search, weighted kernel",
         lambda: nl.search(lex, trees[0], trees),
         ["search", "trees.txt", trees[0]],
         timer=once,

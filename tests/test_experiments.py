@@ -128,7 +128,7 @@ def test_basal_ganglia(run):
 
 def test_benchmark(run):
     rows = run("benchmark", "--max-words 500 --inputs small").table("benchmark", "feature")
-    assert {"train", "decode", "search, kernel", "decode in spikes"} <= set(rows)
+    assert {"train", "decode", "search, weighted kernel", "decode in spikes"} <= set(rows)
     assert all(row["API"] > 0 for row in rows.values())
     for row in rows["train"], rows["decode"]:
         assert row["API speed-up"] == pytest.approx(row["peer API"] / row["API"])
