@@ -30,7 +30,10 @@ def test_an_earlier_tokenisers_lexicon_keeps_its_words(root, tmp_path):
     path = root / "tests" / "fixtures" / "tokeniser-1.lexicon"
     old = nl.Lexicon.load(path)
     old.save(tmp_path / "again")
-    assert (tmp_path / "again").read_bytes() == path.read_bytes()
+    before, old = old, nl.Lexicon.load(tmp_path / "again")  # It is now in the latest format.
+    assert (old.words, old.describe()) == (before.words, before.describe())
+    for name, array in before.contents.arrays().items():
+        assert old.contents.arrays()[name].tobytes() == array.tobytes()
     nl.update(old, TEXT).save(tmp_path / "grown")
     grown = nl.Lexicon.load(tmp_path / "grown")
     assert (grown.words, grown.counts.tolist()) == (old.words, (2 * old.counts).tolist())
