@@ -1,6 +1,6 @@
 """The two designs of the networks: the constants in which they differ.
 
-The cortical design's, and the winner-take-all's, were chosen on the default corpus: each
+The cortical design's, and the winner-take-all's, were mostly chosen on the default corpus: each
 stage's for the least error in its vector, with and without a quarter of its neurons; each
 rivalry's for the right winner at a moderate rate, over weak and strong inputs.
 """
@@ -127,17 +127,17 @@ PRECISE = Design(
     ),
     choosing=Rivalry(
         floor=0.09,
-        reach=0.023,
-        free_activity=0.8,
-        activity_per_threshold=0.8,
+        reach=0.004,
+        free_activity=1.0,
+        activity_per_threshold=0.035,
         inhibitory_neurons=200,
         recruitment=0.2,
         headroom=1.0,
-        sensing_synapse=0.003,
-        slow_synapse=0.1,
-        fast_share=0.1,
-        self_excitation=0.35,
-        input_synapse=0.028,
+        sensing_synapse=0.006,
+        slow_synapse=0.17,
+        fast_share=0.017,
+        self_excitation=0.1,  # More would let a phrase's early leader hold off a better word.
+        input_synapse=0.075,
     ),
 )
 
