@@ -199,7 +199,7 @@ def test_a_predictor_completes_from_words_and_positions_alone(settings, speeches
             ideal = dict(lexicon.complete(phrase, 20, exclude))
             slack = 0.15 if settings is nl.PRECISE else 1.0
             assert max(ideal.values()) - slack < ideal[word] == pytest.approx(score, abs=2 * slack)
-        assert [*brain.networks()["completion"].ports] == ["word", "position"]
+        assert [*brain.networks()["completion"].ports] == ["word", "position", "exclude"]
     (turn,) = nl.models.stimuli.completion(lexicon, ["the", None, "_"], settings)
     assert np.array_equal(turn[1][1]["word"], lexicon.predictor.words[lexicon.index("the")])
 

@@ -56,7 +56,22 @@ def test_neighbours_and_completion(brain):
         brain.neighbors("tax", negate="cuts")[0].word
         == brain.lexicon.neighbors("tax", negate="cuts")[0].word
     )
-    assert "mass" not in dict(brain.complete("weapons of _ destruction", exclude="mass"))
+
+
+def test_completion_is_shown_only_words_and_positions_and_is_built_once(lexicon):
+    (turn,) = nl.models.stimuli.completion(lexicon, ["grey", None, "_"], nl.PRECISE)
+    assert turn[1][1].keys() == {"word", "position"}
+    assert np.array_equal(turn[1][1]["word"], lexicon.environment[lexicon.index("grey")])
+    assert np.array_equal(turn[1][1]["position"], lexicon.position(-2))
+    with nl.SpikingLexicon(lexicon) as brain:
+        networks = set()
+        for exclude in (), "wind", ():
+            word, score = brain.complete("the north _", 1, exclude)[0]
+            assert (word == "wind") == (not exclude)
+            ideal = dict(lexicon.complete("the north _", 3, exclude))
+            assert score == pytest.approx(ideal[word], abs=0.01)
+            networks.add(brain.networks()["completion"])
+    assert len(networks) == 1
 
 
 @pytest.mark.parametrize(("dimensions", "words"), [(64, 20), (101, 300), (2048, 20)])

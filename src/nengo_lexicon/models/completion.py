@@ -7,10 +7,11 @@ import nengo
 import nengo_spa as spa
 import numpy as np
 
-from nengo_lexicon.algebra import Array, length
+from nengo_lexicon.algebra import Array, length, normalize
 from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.models.retrieval import Retrieval
 from nengo_lexicon.models.settings import PRECISE, SpikingSettings
+from nengo_lexicon.networks import Recall
 from nengo_lexicon.networks.binding import RANDOM_RADIUS
 from nengo_lexicon.reference.predictor import Predictor
 
@@ -28,6 +29,8 @@ _WORDS_IN_RANGE = 0.9
 _CUE_LENGTHS = {"resonance": 1.3, "decoding": 3.0, "topic": 1.3}
 _PHRASE_LENGTHS = {"resonance": 2.5, "decoding": 4.0, "topic": 3.0}
 _UNBOUND_LENGTH = 2.5
+#: Recall lasts this share of a word's time: precise neurons linger, and cortical ones start late.
+_PRECISE_RECALL, _CORTICAL_RECALL = 1.05, 0.8
 
 #: Stored vectors (words, width), resting inputs (words,), and the probes with their lengths.
 _Wiring = tuple[Array, Array, dict[nengo.Node, float]]
@@ -36,17 +39,20 @@ _Wiring = tuple[Array, Array, dict[nengo.Node, float]]
 class Completion(Retrieval):
     """Fills a blank: the probes of a phrase, and a resting level for each word, drive the clean-up.
 
-    With a predictor this is the circuit of `Resonance`: its `word` and `position` ports take the
-    predictor's vectors, in turn. Without one there are three pathways, whose ports take what
-    `Completer.inputs` gives.
+    With a predictor this is the circuit of `Resonance`. Without one, an associative memory
+    recalls what each word gives to three pathways, and synapses weigh each position's distance.
 
     Parameters
     ----------
     exclude : sequence of int
-        Rows of words whose neurons get no input.
+        Rows of words whose neurons never get input.
 
     Attributes
     ----------
+    word (also `input`), position : Node
+        As in `Resonance`; or the predictor's vectors, if there is one.
+    exclude : Node (words,)
+        An input of 1 inhibits a word.
     zero, unit : float
         The score of a word whose input is 0, and the score that an input of 1 adds.
     """
@@ -61,7 +67,8 @@ class Completion(Retrieval):
         **kwargs: Any,
     ) -> None:
         predictor = lexicon.predictor
-        self._pathways, self.zero, self.unit = 1 if predictor else 3, 0.0, 1.0
+        self._pathways, self._recall_tables = (1, 0) if predictor else (3, 4)
+        self.zero, self.unit = 0.0, 1.0
         size = predictor.dimensions if predictor and vocab is None else vocab
         super().__init__(lexicon, settings, size, output, **kwargs)
         self._check_order("order")
@@ -70,6 +77,7 @@ class Completion(Retrieval):
             keys[list(exclude)], rest[list(exclude)] = 0, 0
             self._clean_up(keys, probes, _LARGEST if predictor else 1.0)
             nengo.Connection(nengo.Node(rest, label="prior"), self.cleanup.items.input, _WAKING)
+            self._add_exclusion()
 
     def _predict(self, predictor: Predictor) -> _Wiring:
         longest = float(np.quantile(length(predictor.words), _WORDS_IN_RANGE))
@@ -85,14 +93,43 @@ class Completion(Retrieval):
         return predictor.memory / self.unit, rest, {self.summation.output: whole}
 
     def _weigh(self) -> _Wiring:
-        for name, size in (_CUE_LENGTHS | {"position": 1.0, "opposite": 1.0}).items():
-            self._state(name, size)
+        self.input = self.word = self._state("word")
+        self.position = self._state("position")
+        self._recall_cues()
+        self._weigh_positions()
         lengths = _CUE_LENGTHS["resonance"], 1.0
         paths = (
-            self._bind("resonance", "position", lengths=lengths, radius=RANDOM_RADIUS),
+            self._bind("resonance", "position 2", lengths=lengths, radius=RANDOM_RADIUS),
             self._bind("decoding", "opposite", invert_b=True, lengths=(_UNBOUND_LENGTH, 1.0)),
             self.states["topic"],
         )
         pairs = zip(paths, _PHRASE_LENGTHS.values(), strict=True)
         probes = {self._sum(path.output, size).output: size for path, size in pairs}
         return self.lexicon.completer.keys(), self.lexicon.completer.prior.copy(), probes
+
+    def _recall_cues(self) -> None:
+        words, width = self.lexicon.environment, self.dimensions
+        cues = self.lexicon.completer.cues(slice(None)).reshape(len(words), -1)
+        cues /= _CORTICAL_RECALL if self.neurons.design.varied else _PRECISE_RECALL
+        pairs = map(self._in_basis, (normalize(words), cues))
+        self.recall = self._stage("recall", Recall, *pairs, vocab=self.vocab)
+        self._link(self.states["word"].output, self.recall.input)
+        for i, (name, size) in enumerate(_CUE_LENGTHS.items()):
+            self._feed(name, self.recall.output[i * width : (i + 1) * width], size)
+
+    def _weigh_positions(self) -> None:
+        """The few position vectors are independent, so a linear map can take each to its roles."""
+        offsets = self.lexicon.settings.offsets
+        positions = self._in_basis(np.array([*map(self.lexicon.position, offsets)]))
+        roles = np.stack([*map(self.lexicon.completer.roles, offsets)], axis=1)
+        shares = nengo.Node(size_in=len(offsets), label="offset")
+        unmix = np.linalg.pinv(positions.T)
+        nengo.Connection(self.states["position"].output, shares, None, transform=unmix)
+        for name, vectors in zip(["position 2", "opposite"], roles, strict=True):
+            role = nengo.Node(size_in=self.dimensions, label=f"weighted {name}")
+            nengo.Connection(shares, role, None, transform=self._in_basis(vectors).T)
+            self._feed(name, role, 1.0)
+
+    def _feed(self, name: str, source: Any, size: float) -> None:
+        self.states[name] = self._carrier(name, self.settings.per_dimension, size)
+        self._link(source, self.states[name].input)

@@ -48,6 +48,8 @@ class Retrieval(Model):
 
     #: How many convolutions and sums the model has; the clean-up's input is as many vectors wide.
     _pathways = 1
+    #: The tables of words' vectors in an associative memory that the model always has.
+    _recall_tables = 0
 
     def __init__(
         self,
@@ -61,7 +63,7 @@ class Retrieval(Model):
         self.lexicon, self._with_output = lexicon, output
         size, paths = self.dimensions, self._pathways
         per_path = 2 * settings.per_dimension + 3 * settings.per_square + settings.per_sum
-        tables = paths + output + 2 * settings.lexical_access
+        tables = paths + output + 2 * settings.lexical_access + self._recall_tables
         require_room(
             len(lexicon) * (settings.per_word + output * settings.per_winner)
             + paths * size * (per_path + settings.per_relay),

@@ -95,7 +95,7 @@ class SpikingLexicon:
         return self._answer(top, "resonate", phrase, space)
 
     def complete(self, phrase: Phrase, top: int = 5, exclude: Words = ()) -> Matches:
-        """As `Lexicon.complete`. A change of `exclude` builds the network anew."""
+        """As `Lexicon.complete`."""
         return self._answer(top, "complete", phrase, exclude)
 
     def read(self, phrase: Phrase, top: int = 5, space: str = "order") -> list[Reading]:
@@ -120,8 +120,6 @@ class SpikingLexicon:
         if self._closed:
             raise LexiconError("this SpikingLexicon is closed")
         if (model, variant) not in self._sessions:
-            for key in [key for key in self._sessions if key[0] is model is Completion]:
-                self._sessions.pop(key).simulator.close()
             self._sessions[model, variant] = Session(
                 lambda: model(self.lexicon, variant, self.settings, output=self._output),
                 self.seed,
@@ -175,9 +173,10 @@ class SpikingLexicon:
 
     def _complete(self, phrase: Phrase, exclude: Words = ()) -> Trace:
         segments = self._then_wait(stimuli.completion(self.lexicon, phrase, self.settings))
-        rows = tuple(np.unique(self.lexicon.rows(exclude)).tolist())
-        model: Any = self.session(Completion, rows).model
-        return self._run(Completion, rows, segments, length=1 / model.unit, zero=model.zero)
+        barred = np.isin(range(len(self.lexicon)), self.lexicon.rows(exclude))
+        segments = [(time, {**shown, "exclude": barred}) for time, shown in segments]
+        model: Any = self.session(Completion, ()).model
+        return self._run(Completion, (), segments, length=1 / model.unit, zero=model.zero)
 
     def close(self) -> None:
         """Free the networks."""

@@ -96,15 +96,10 @@ def resonance(
 
 
 def completion(lexicon: Lexicon, phrase: Phrase, settings: SpikingSettings) -> list[list[Segment]]:
-    """For each word of `phrase`, its turn: at a predictor's ports, or at the three pathways."""
-    if model := lexicon.predictor:
-        return [
-            _in_turn({"position": model.position(k)}, {"word": model.words[row]}, settings)
-            for k, row in lexicon.cues(phrase).items()
-        ]
-    turns = []
-    for offset, row in lexicon.cues(phrase).items():
-        inputs = lexicon.completer.inputs(offset, row)
-        roles = {name: inputs.pop(name) for name in ("position", "opposite")}
-        turns.append(_in_turn(roles, inputs, settings))
-    return turns
+    """For each word of `phrase`, its turn: in the predictor's vectors, if there is one."""
+    if not (model := lexicon.predictor):
+        return resonance(lexicon, phrase, settings)
+    return [
+        _in_turn({"position": model.position(k)}, {"word": model.words[row]}, settings)
+        for k, row in lexicon.cues(phrase).items()
+    ]

@@ -10,7 +10,6 @@ stored vector of the word and a weighted sum over the words around the blank:
 The weights were fitted by maximum likelihood to held-out encyclopaedia, textbook and story text.
 """
 
-import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -100,30 +99,26 @@ class Completer:
         """The stored vectors of the three pathways, side by side: (words, 3 D)."""
         return np.hstack([k[:] * g[:, None] for k, g in zip(self._keys, self._gains, strict=True)])
 
-    def inputs(self, offset: Role, row: int) -> dict[str, Array]:
-        """What the word at `row`, `offset` places from the blank, gives to each pathway.
+    def cues(self, rows: int | slice) -> Array:
+        """What words give to the three pathways, with their weights: (3, D) or (words, 3, D)."""
+        f, word = self._frequency[rows, None].clip(-2, None), self._contents.environment[rows]
+        vectors = word, self._order[rows], word * self._is_content[rows, None]
+        pairs = zip(_PATHWAYS.values(), vectors, strict=True)
+        return np.stack([v * np.exp(w.cue[0] * f + w.cue[1] * f**2) for w, v in pairs], axis=-2)
 
-        "resonance" is to be bound with "position", and "decoding" with the inverse of "opposite".
-        """
-        encoding, f = self._contents.encoding, self._frequency[row].clip(-2, None)
-        word = self._contents.environment[row]
-        inputs = {
-            "position": encoding.position(offset),
-            "opposite": encoding.position(-int(offset)),
-        }
-        vectors = word, self._order[row], word * self._is_content[row]
-        for (name, w), vector in zip(_PATHWAYS.items(), vectors, strict=True):
-            nearness = abs(int(offset)) ** w.distance
-            inputs[name] = vector * nearness * np.exp(w.cue[0] * f + w.cue[1] * f**2)
-        return inputs
+    def roles(self, offset: Role) -> Array:
+        """What resonance binds a cue with, and decoding unbinds: (2, D), shorter with distance."""
+        position = self._contents.encoding.position
+        vectors = position(offset), position(-int(offset))
+        pairs = zip(_PATHWAYS.values(), vectors, strict=False)
+        return np.array([v * abs(int(offset)) ** w.distance for w, v in pairs])
 
     def probe(self, cues: Mapping[Role, int]) -> Array:
         """The three pathways' probes (3, D), given the rows of the words around the blank."""
         probes = np.zeros((len(_PATHWAYS), self._contents.environment.shape[1]))
-        for cue in itertools.starmap(self.inputs, cues.items()):
-            probes[0] += algebra.bind(cue["position"], cue["resonance"])
-            probes[1] += algebra.unbind(cue["decoding"], cue["opposite"])
-            probes[2] += cue["topic"]
+        for offset, row in cues.items():
+            (position, opposite), (word, memory, topic) = self.roles(offset), self.cues(row)
+            probes += algebra.bind(position, word), algebra.unbind(memory, opposite), topic
         return probes.astype(np.float32)
 
     def expectations(self, rows: Sequence[int]) -> Iterator[Array]:
