@@ -1,10 +1,13 @@
 """Commands that ask a lexicon about words."""
 
+import logging
 from typing import Any
 
 import click
 
 import nengo_lexicon as nl
+from nengo_lexicon.analysis.chance import explain_chance, mark_chance
+from nengo_lexicon.analysis.queries import Query
 from nengo_lexicon.cli import shared
 from nengo_lexicon.cli.building import corpus_of
 from nengo_lexicon.reference.lexicon import SUMS
@@ -27,6 +30,10 @@ def _answer(task: str, *query: Any, path: str, spiking: bool, **options: Any) ->
             matches = getattr(brain, task)(*query, **options)
     else:
         matches = getattr(lexicon, task)(*query, **options)
+    space = options.get("space", "combined")
+    matches = mark_chance(lexicon, Query(task, query), matches, space)
+    if matches.at_chance:
+        logging.getLogger(__name__).info(explain_chance(lexicon, task, space))
     return matches, [str(matches)]
 
 

@@ -18,14 +18,35 @@ class Match(NamedTuple):
 
 
 class Matches(list[Match]):
-    """A list of matches, best first, that prints as a table."""
+    """A list of matches, best first, that prints as a table.
+
+    Attributes
+    ----------
+    at_chance : frozenset of str
+        The words that the table marks "chance". `analysis.chance.mark_chance` finds them.
+    """
+
+    at_chance: frozenset[str] = frozenset()
+
+    def marked(self, at_chance: Iterable[str]) -> "Matches":
+        """A copy with those words marked."""
+        copy = Matches(self)
+        copy.at_chance = frozenset(at_chance)
+        return copy
+
+    def _cells(self) -> list[tuple[str, float, str]]:
+        return [(word, score, "  chance" * (word in self.at_chance)) for word, score in self]
 
     def __str__(self) -> str:
         width = max((len(match.word) for match in self), default=0)
-        return "\n".join(f"{word:<{width}}  {score:6.3f}" for word, score in self) or "(no answer)"
+        lines = (f"{word:<{width}}  {score:6.3f}{mark}" for word, score, mark in self._cells())
+        return "\n".join(lines) or "(no answer)"
 
     def _repr_html_(self) -> str:
-        rows = "".join(f"<tr><td>{html.escape(w)}</td><td>{s:.3f}</td></tr>" for w, s in self)
+        rows = "".join(
+            f"<tr><td>{html.escape(word)}</td><td>{score:.3f}{mark}</td></tr>"
+            for word, score, mark in self._cells()
+        )
         return f'<table class="tex2jax_ignore"><tr><th>word</th><th>score</th></tr>{rows}</table>'
 
 
