@@ -13,7 +13,14 @@ from nengo_lexicon.cli import commands
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/tutorial.md", "docs/model.md", "docs/sentences.md", "docs/neurons.md"],
+    [
+        "README.md",
+        "docs/tutorial.md",
+        "docs/model.md",
+        "docs/sentences.md",
+        "docs/neurons.md",
+        "docs/report.md",
+    ],
 )
 def test_the_code_runs_and_prints_what_its_comments_say(page, root, tmp_path, monkeypatch):
     matplotlib.use("Agg")

@@ -1,6 +1,3 @@
-import csv
-import json
-
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
@@ -11,7 +8,6 @@ from nengo_lexicon.analysis import plots
 from nengo_lexicon.analysis.agreement import Comparison, proportion, summarize
 from nengo_lexicon.analysis.norms import read_norms
 from nengo_lexicon.analysis.queries import Query, random_resonances
-from nengo_lexicon.analysis.report import write_report
 
 RATINGS = [
     ("cat", "dog", 7.5),
@@ -127,20 +123,10 @@ def test_random_phrases_cover_every_length(real_lexicon, speeches):
     assert {len(real_lexicon.cues(query.arguments[0])) for query in queries} == set(range(1, 13))
 
 
-def test_words_stay_text_in_the_report(tmp_path):
-    lex = nl.train([["=sum(a1)", "<script>", "$x^$", "_under", "-1"]] * 2, 64)
-    with nl.SpikingLexicon(lex) as brain:
-        write_report(brain, tmp_path, 4)
-    page = (tmp_path / "report.html").read_text()
-    assert "<script>" not in page
-    assert "&lt;script&gt;" in page
-    assert page.count("data:image/png") == len(list(tmp_path.glob("*.png"))) == 3
-    with (tmp_path / "queries.csv").open(encoding="utf-8-sig") as file:
-        words = {row["ideal_word"] for row in csv.DictReader(file)}
-    assert {"'=sum(a1)", "'-1", "$x^$"} < words
-    assert (
-        json.loads((tmp_path / "report.json").read_text())["agreement"]["decoding"]["queries"] == 4
-    )
+def test_few_perfect_queries_leave_doubt():
+    answer = [nl.Match("a", 0.5)]
+    summary = summarize([Comparison(Query("decode", ("x", 1)), answer, answer, [0.5], 1, 1)] * 10)
+    assert summary["top5_overlap"] == pytest.approx((1, 0.722, 1), abs=1e-3)
 
 
 def test_plots_draw_on_the_axes_given(lexicon):

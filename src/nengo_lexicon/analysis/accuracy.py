@@ -1,10 +1,12 @@
 """Accuracy: questions whose right answer the corpus gives, and the kinds of wrong answer."""
 
+import itertools
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy import sparse
 
 from nengo_lexicon.algebra import Array
@@ -36,22 +38,41 @@ class Item(NamedTuple):
 
 
 class Questions:
-    """Draws questions from the `corpus` that `lexicon` was trained on."""
+    """Draws questions from the `corpus` that `lexicon` was trained on.
+
+    Attributes
+    ----------
+    is_training_text : bool
+        Whether the corpus has the length and the words of the text that was learned.
+    """
 
     def __init__(self, lexicon: Lexicon, corpus: Any) -> None:
         self._lexicon, window = lexicon, lexicon.settings.window
-        with TokenSpool(pieces_of(corpus)) as spool:
+        version = lexicon.contents.tokenizer_version
+        with TokenSpool(pieces_of(corpus, version), version) as spool:
             # Words that the lexicon lacks get the later rows, so that they can be runners-up.
             self._words = [*dict.fromkeys([*lexicon.words, *spool.words])]
             tokens = np.concatenate([batch.tokens for batch in spool.batches(self._words)])
         self._tokens = np.pad(tokens, window, constant_values=END)
-        self._sentence = np.cumsum(self._tokens == END)
+        counts = dict(zip(spool.words, spool.counts.tolist(), strict=True))
+        self._counts = np.array([counts.get(word, 0) for word in lexicon.words])
+        self.is_training_text = spool.n_tokens == lexicon.contents.n_tokens and bool(
+            (self._counts >= lexicon.counts).all()
+        )
+
+    def sentences(self) -> Iterator[list[str]]:
+        """The corpus again, for one that could be read only once."""
+        ends = np.flatnonzero(self._tokens == END).tolist()
+        for start, stop in itertools.pairwise([-1, *ends]):
+            if rows := self._tokens[start + 1 : stop].tolist():
+                yield [self._words[row] if row >= 0 else "" for row in rows]
 
     def _windows(self, places: Array) -> Array:
         """The rows (places, 2 window + 1) of the known words around `places`; -1 for the rest."""
         window = self._lexicon.settings.window
-        around = places[:, None] + np.arange(-window, window + 1)
-        rows, same = self._tokens[around], self._sentence[around] == self._sentence[places, None]
+        rows = sliding_window_view(self._tokens, 2 * window + 1)[places - window]
+        sentence = np.cumsum(rows == END, axis=1, dtype=np.int16)
+        same = sentence == sentence[:, [window]]
         return np.where(same & (rows >= 0) & (rows < len(self._lexicon)), rows, -1)
 
     def _item(self, query: Query, answer: int, seen: Array) -> Item:
@@ -64,14 +85,14 @@ class Questions:
         both = (tokens[:-1] >= 0) & (tokens[1:] >= 0)
         pairs = tokens[:-1][both], tokens[1:][both]
         following = sparse.csr_array((np.ones(both.sum()), pairs), (size, size))
-        found = []
+        found, has_memory = [], np.asarray(self._lexicon.memory("order").any(axis=1))
         for offset, table in (1, following), (-1, following.T.tocsr()):
-            for row, total in enumerate(self._lexicon.counts.tolist()):
+            for row, total in enumerate(self._counts.tolist()):
                 part = slice(*table.indptr[row : row + 2])
                 second, best = np.sort(np.append(table.data[part], [0, 0]))[-2:]
                 if best >= max(_LEAST_COUNT, _LEAST_SHARE * total, _LEAST_LEAD * second):
                     answer = int(table.indices[part][table.data[part].argmax()])
-                    found += [(row, offset, answer)] * (answer < known)
+                    found += [(row, offset, answer)] * bool(answer < known and has_memory[row])
         items, window = [], self._lexicon.settings.window
         for row, offset, answer in _drawn(found, count, seed):
             seen = self._windows(np.flatnonzero(tokens == row))

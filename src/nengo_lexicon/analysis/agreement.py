@@ -71,6 +71,14 @@ def mean(values: Sequence[float]) -> Estimate:
     return Estimate(float(np.mean(values)), *np.quantile(draws, [0.025, 0.975]).tolist())
 
 
+def _mean_share(shares: Sequence[float]) -> Estimate:
+    """As `mean`, but by Wilson's bound if all are equal, when a bootstrap claims certainty."""
+    if len(set(shares)) > 1:
+        return mean(shares)
+    alike = proportion([True] * len(shares)).low
+    return Estimate(shares[0], shares[0] * alike, 1 - (1 - shares[0]) * alike)
+
+
 def compare(brain: SpikingLexicon, queries: Sequence[Query], **options: Any) -> list[Comparison]:
     """Answer each query both ways. `options` go to the spiking side only."""
     # All the spiking answers come first: BLAS threads left spinning would slow the simulator.
@@ -101,7 +109,7 @@ def summarize(comparisons: Sequence[Comparison]) -> dict[str, Any]:
         "queries": len(comparisons),
         "top_word": proportion([c.shortfall <= TIE for c in comparisons]),
         "near_best": proportion([c.shortfall <= NEAR for c in comparisons]),
-        "top5_overlap": mean([c.overlap for c in comparisons]),
+        "top5_overlap": _mean_share([c.overlap for c in comparisons]),
         "score_rms": float(np.sqrt(np.mean(np.square(errors)))) if errors else None,
         # The median leaves out the first query, which builds the network.
         "real_time_factor": float(

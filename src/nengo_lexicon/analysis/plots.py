@@ -53,11 +53,15 @@ def plot_top_words(ideal: Matches, spiking: Matches, ax: Axes | None = None) -> 
     return ax
 
 
-def plot_scores(groups: Mapping[str, Sequence[Comparison]], ax: Axes | None = None) -> Axes:
+def plot_scores(
+    groups: Mapping[str, Sequence[Comparison]],
+    ax: Axes | None = None,
+    colors: Sequence[str] = COLORS,
+) -> Axes:
     """The spiking top fives' scores against the same words' cosines, for each named group."""
     ax = axes(ax)
     ax.axline((0, 0), slope=1, color=IDEAL, linewidth=1, linestyle="--", label="ideal")
-    for color, (name, comparisons) in zip(COLORS, groups.items(), strict=False):
+    for color, (name, comparisons) in zip(colors, groups.items(), strict=False):
         ideal = [cosine for c in comparisons for cosine in c.cosines]
         spiking = [match.score for c in comparisons for match in c.spiking]
         ax.scatter(ideal, spiking, 9, color=color, alpha=0.5, linewidths=0, label=name)

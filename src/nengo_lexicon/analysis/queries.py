@@ -31,6 +31,18 @@ class Query(NamedTuple):
         text = first if isinstance(first, str) else " ".join(word or "…" for word in first)
         return " ".join([text, *(f"{x:+d}" if isinstance(x, int) else str(x) for x in rest)])
 
+    def in_words(self) -> str:
+        """What it asks for, such as "the word just before “luther”"."""
+        first, *rest = self.arguments
+        if self.task == "neighbors":
+            return f"the words most like “{first}”"
+        if self.task != "decode":
+            return f"the blank in “{str(self).strip('… ')}”"
+        if isinstance(role := rest[0], str):
+            return f"the word in the relation {role} to “{first}”"
+        distance = "just" if abs(role) == 1 else f"{abs(role)} places"
+        return f"the word {distance} {'before' if role < 0 else 'after'} “{first}”"
+
 
 def example_queries(lexicon: Lexicon) -> list[Query]:
     """Three for each task: favourites, or else about frequent words."""
@@ -49,6 +61,22 @@ def example_queries(lexicon: Lexicon) -> list[Query]:
         known = [q for q in favourites if usable.issuperset(map(lexicon.find, tokenize(q[0])))]
         examples += [Query(task, query) for query in [*known, *spare[task]][: len(favourites)]]
     return examples
+
+
+def neighbor_queries(
+    lexicon: Lexicon, count: int, seed: int = 0
+) -> tuple[list[Query], list[Query]]:
+    """The neighbours of `count` random words; and, as examples, of a few frequent ones."""
+    usable = [lexicon.words[row] for row in np.flatnonzero(lexicon.memory().any(axis=1))]
+    if len(usable) < 2:
+        raise InputError("a comparison needs two or more words with vectors")
+    drawn = np.random.default_rng(seed).choice(len(usable), check_integer("queries", count, 1))
+    stops = lexicon.settings.stop_words
+    plain = (w for w in usable if len(w) > 3 and w.isalpha() and w.lower() not in stops)
+    shown = [*itertools.islice(plain, 4)] or usable[:4]
+    return [Query("neighbors", (usable[i],)) for i in drawn], [
+        Query("neighbors", (word,)) for word in shown
+    ]
 
 
 def random_decodings(lexicon: Lexicon, count: int, seed: int = 0) -> list[Query]:

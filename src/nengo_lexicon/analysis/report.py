@@ -1,7 +1,6 @@
 """The comparison report: one self-contained page, with its pictures and numbers beside it."""
 
 import base64
-import itertools
 import warnings
 from collections.abc import Iterable, Sequence
 from importlib import resources
@@ -9,37 +8,40 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import numpy as np
 from matplotlib.figure import Figure
 
-from nengo_lexicon.analysis import plots
-from nengo_lexicon.analysis.agreement import Comparison, compare, summarize
+from nengo_lexicon.analysis import findings, report_figures
+from nengo_lexicon.analysis.accuracy import Questions
+from nengo_lexicon.analysis.agreement import NEAR, Comparison, compare, summarize
+from nengo_lexicon.analysis.chance import FALSE_ALARMS, chance_level, mark_chance
 from nengo_lexicon.analysis.queries import (
     Query,
     decoded_sentences,
     example_queries,
+    neighbor_queries,
     random_decodings,
     random_resonances,
 )
 from nengo_lexicon.analysis.tables import write_csv, write_json
-from nengo_lexicon.errors import InputError, check_integer
+from nengo_lexicon.errors import check_integer
 from nengo_lexicon.lexicon import Lexicon
 from nengo_lexicon.models import SpikingLexicon
 from nengo_lexicon.outputs import Kind, check_writable, first_bytes, output_folder, replacing
 from nengo_lexicon.system import PathLike
 
-TASK_NAMES = {"neighbors": "neighbours", "decode": "decoding", "resonate": "resonance"}
+TASK_NAMES = {"decode": "decoding", "resonate": "resonance", "neighbors": "neighbours"}
 
-
+#: Dots an inch in the plots, which keeps them sharp on a phone's dense screen.
+_DPI = 200
 _SOFTWARE = "nengo-lexicon, with Matplotlib"
 _PLOT = Kind("a plot", lambda path: b"Matplotlib" in first_bytes(path))
 
 
-def save_figure(figure: Figure, path: Path, force: bool | None = None) -> None:
+def save_figure(figure: Figure, path: Path, force: bool | None = None, dpi: int = 110) -> None:
     """Write a PNG. Letters that the font lacks show as boxes."""
     with replacing(path, _PLOT, force) as scratch, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        figure.savefig(scratch, format="png", dpi=110, metadata={"Software": _SOFTWARE})
+        figure.savefig(scratch, format="png", dpi=dpi, metadata={"Software": _SOFTWARE})
 
 
 #: The files of a report, and what each has near its start.
@@ -47,7 +49,9 @@ _FILES = {
     "report.html": b"<title>Spiking against ideal: nengo-lexicon",
     "report.json": b' "lexicon": {',
     "queries.csv": b"task,query,rank,ideal_word",
-    **dict.fromkeys(["agreement.png", "race.png", "raster.png"], _SOFTWARE.encode()),
+    **dict.fromkeys(
+        ["accuracy.png", "agreement.png", "race.png", "raster.png"], _SOFTWARE.encode()
+    ),
 }
 
 
@@ -77,94 +81,121 @@ def write_report(
     queries: int = 100,
     sentences: Iterable[Sequence[str]] | None = None,
     *,
+    questions: int | None = None,
     force: bool = False,
 ) -> dict[str, Any]:
     """Compare `brain` with its lexicon, and write ``report.html`` and its data to `folder`.
 
-    `queries` random ones are run for each task. Resonance phrases come from
-    `sentences`, or else are strung together from what random words decode to.
-    Without `force`, only an earlier report's files are replaced.
     Returns what ``report.json`` holds.
+
+    Parameters
+    ----------
+    queries : int
+        Random queries for each task, on which `brain`'s agreement is measured.
+    sentences : optional
+        The corpus that was learned. Without it there is no accuracy, and phrases are strung
+        together from what random words decode to.
+    questions : int, optional
+        For each task, on which the accuracy of the ideal model, of precise and cortical neurons,
+        and of `brain` is measured. By default, as many as `queries`.
+    force : bool
+        Without it, only an earlier report's files are replaced.
     """
-    folder, lexicon, seed = report_folder(folder, force), brain.lexicon, brain.seed
-    random, favourites = _queries(lexicon, queries, sentences, seed)
+    check_integer("queries", queries, 1)
+    questions = check_integer("questions", queries if questions is None else questions, 1)
+    folder, lexicon = report_folder(folder, force), brain.lexicon
+    why = findings.obstacle(lexicon) or ("no corpus" if sentences is None else None)
+    source = None if why else Questions(lexicon, sentences)
+    random, favourites = _queries(lexicon, queries, source, brain.seed)
+    accuracy = findings.measure_accuracy(brain, source, questions) if source else {}
+    reason = None if accuracy else findings.UNMEASURED[why or "no questions"]
     groups = {name: compare(brain, batch) for name, batch in random.items()}
-    examples = compare(brain, favourites)
+    agreement = {name: summarize(group) for name, group in groups.items()}
+    examples = [
+        c._replace(
+            ideal=mark_chance(lexicon, c.query, c.ideal),
+            spiking=mark_chance(lexicon, c.query, c.spiking),
+        )
+        for c in compare(brain, favourites)
+    ]
+    neurons, level = findings.neurons_name(brain), chance_level(lexicon, "neighbors")
     results = {
         "lexicon": lexicon.describe(),
+        "summary": findings.agreement_summary(agreement, neurons, reason)
+        if reason
+        else findings.accuracy_summary(accuracy),
+        "accuracy": accuracy,
+        "accuracy_not_measured": reason,
+        "corpus_is_training_text": source.is_training_text if source else None,
+        "chance_level": level,
+        "neurons_name": neurons,
         "neurons": {name: network.n_neurons for name, network in brain.networks().items()},
-        "phrases_from_corpus": sentences is not None,
-        "agreement": {name: summarize(group) for name, group in groups.items()},
+        "phrases_from_corpus": source is not None,
+        "agreement": agreement,
         "examples": examples,
     }
-    for name, figure in _figures(brain, results["agreement"], groups, examples).items():
-        save_figure(figure, folder / f"{name}.png", force)
+    # Resonance passes through the most stages, so it is the one to watch.
+    watched = next((c for c in examples if c.query.task == "resonate"), examples[0])
+    trace = brain.trace(watched.query.task, *watched.query.arguments)
+    figures = {"accuracy": report_figures.accuracy_figure(accuracy)} if accuracy else {}
+    figures["agreement"] = report_figures.agreement_figure(groups, neurons, level)
+    figures["race"] = report_figures.race_figure(trace, watched, level)
+    figures["raster"] = report_figures.raster_figure(trace)
+    pictures = _save_pictures(figures, folder, force)
     write_json(folder / "report.json", results, force)
-    write_csv(
-        folder / "queries.csv", (row for g in groups.values() for c in g for row in _rows(c)), force
+    rows = (row for group in groups.values() for c in group for row in _rows(c, level))
+    write_csv(folder / "queries.csv", rows, force)
+    stages = [*trace.spikes]
+    _write_page(
+        folder, force, **results, pictures=pictures, watched=watched, stages=stages, why=why
     )
-
-    def picture(name: str) -> str:
-        return base64.b64encode((folder / f"{name}.png").read_bytes()).decode()
-
-    template = resources.files(__package__).joinpath("report.html").read_text("utf-8")
-    page = jinja2.Template(template, autoescape=True).render(
-        results, picture=picture, names=TASK_NAMES
-    )
-    with replacing(folder / "report.html", _part("report.html"), force) as scratch:
-        scratch.write_text(page, encoding="utf-8")
     return results
 
 
+def _save_pictures(figures: dict[str, Figure], folder: Path, force: bool) -> dict[str, str]:
+    """Write the PNGs, and return them in base 64."""
+    stale = folder / "accuracy.png"
+    if "accuracy" not in figures and stale.is_file() and _part(stale.name).recognises(stale):
+        stale.unlink()  # It would pass for this report's result.
+    pictures = {}
+    for name, figure in figures.items():
+        save_figure(figure, path := folder / f"{name}.png", force, _DPI)
+        pictures[name] = base64.b64encode(path.read_bytes()).decode()
+    return pictures
+
+
+def _write_page(folder: Path, force: bool, **values: Any) -> None:
+    template = resources.files(__package__).joinpath("report.html").read_text("utf-8")
+    page = jinja2.Template(template, autoescape=True, undefined=jinja2.StrictUndefined).render(
+        values, names=TASK_NAMES, near=NEAR, false_alarms=FALSE_ALARMS
+    )
+    with replacing(folder / "report.html", _part("report.html"), force) as scratch:
+        scratch.write_text(page, encoding="utf-8")
+
+
 def _queries(
-    lexicon: Lexicon, count: int, sentences: Iterable[Sequence[str]] | None, seed: int
+    lexicon: Lexicon, count: int, source: Questions | None, seed: int
 ) -> tuple[dict[str, list[Query]], list[Query]]:
-    """Random queries for each task, and examples. Imported vectors have only neighbours."""
-    if not lexicon.contents.sums:
-        usable = [lexicon.words[row] for row in np.flatnonzero(lexicon.memory().any(axis=1))]
-        if len(usable) < 2:
-            raise InputError("a comparison needs two or more words with vectors")
-        drawn = np.random.default_rng(seed).choice(len(usable), check_integer("queries", count, 1))
-        stops = lexicon.settings.stop_words
-        plain = (w for w in usable if len(w) > 3 and w.isalpha() and w.lower() not in stops)
-        shown = [*itertools.islice(plain, 4)] or usable[:4]
-        random = [Query("neighbors", (usable[i],)) for i in drawn]
-        return {"neighbours": random}, [Query("neighbors", (word,)) for word in shown]
+    """Random queries for each task that neurons can do with this lexicon, and examples."""
+    if findings.obstacle(lexicon) in ("imported", "encoding"):
+        random, examples = neighbor_queries(lexicon, count, seed)
+        return {"neighbours": random}, examples
     batches = {"decoding": random_decodings(lexicon, count, seed)}
     if lexicon.encoding.has_word_order:
-        source = decoded_sentences(lexicon, count, seed) if sentences is None else sentences
-        batches["resonance"] = random_resonances(lexicon, source, count, seed)
+        text = source.sentences() if source else decoded_sentences(lexicon, count, seed)
+        batches["resonance"] = random_resonances(lexicon, text, count, seed)
     return batches, example_queries(lexicon)
 
 
-def _rows(c: Comparison) -> Iterable[dict[str, Any]]:
+def _rows(c: Comparison, level: float) -> Iterable[dict[str, Any]]:
     for place, ideal in enumerate(c.ideal):
-        row = {"task": c.query.task, "query": str(c.query), "rank": place + 1}
-        row |= {"ideal_word": ideal.word, "ideal_score": ideal.score}
-        if place < len(c.spiking):
-            word, score = c.spiking[place]
-            row |= {
-                "spiking_word": word,
-                "spiking_score": score,
-                "its_ideal_score": c.cosines[place],
-            }
-        yield row
-
-
-def _figures(
-    brain: SpikingLexicon, summaries: Any, groups: Any, examples: list[Comparison]
-) -> dict[str, Figure]:
-    figures = {"agreement": Figure((10, 3.8), layout="constrained")}
-    left, right = figures["agreement"].subplots(1, 2)
-    plots.plot_agreement(summaries, left)
-    plots.plot_scores(groups, right)
-    firsts = {c.query.task: c for c in reversed(examples)}
-    shown = [c for task, c in firsts.items() if task != "neighbors" or len(firsts) == 1]
-    for name in "race", "raster":
-        figures[name] = Figure((10, 3.8), layout="constrained")
-    for i, c in enumerate(reversed(shown), 1):
-        trace = brain.trace(c.query.task, *c.query.arguments)
-        title = plots.as_text(f"{TASK_NAMES[c.query.task]}: {c.query}")
-        plots.plot_race(trace, c.ideal, figures["race"].add_subplot(1, len(shown), i, title=title))
-        plots.plot_raster(trace, figures["raster"].add_subplot(1, len(shown), i, title=title))
-    return figures
+        answer = (*c.spiking[place], c.cosines[place]) if place < len(c.spiking) else [None] * 3
+        yield {
+            "task": c.query.task,
+            "query": str(c.query),
+            "rank": place + 1,
+            "ideal_word": ideal.word,
+            "ideal_score": ideal.score,
+            **dict(zip(("spiking_word", "spiking_score", "its_ideal_score"), answer, strict=True)),
+            "chance_level": level,
+        }

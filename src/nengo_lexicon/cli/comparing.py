@@ -1,11 +1,13 @@
 """Commands that compare a lexicon with neurons, or with people."""
 
+import textwrap
 from itertools import zip_longest
 from typing import Any
 
 import click
 
 import nengo_lexicon as nl
+from nengo_lexicon.analysis.chance import explain_chance
 from nengo_lexicon.cli import shared
 from nengo_lexicon.errors import check_integer
 from nengo_lexicon.gui import SCENES
@@ -18,55 +20,84 @@ _out = shared.together(
 )
 
 
+def _sizes(questions: int, queries: int) -> shared.Decorator:
+    return shared.together(
+        click.option("--questions", default=questions, help="For each task, to measure accuracy."),
+        click.option("--queries", default=queries, help="For each task, to measure agreement."),
+    )
+
+
 def _report(
-    lexicon: "nl.Lexicon", sentences: Any, out: str, queries: int, force: bool, **neurons: Any
+    lexicon: "nl.Lexicon",
+    sentences: Any,
+    out: str,
+    questions: int,
+    queries: int,
+    force: bool,
+    **neurons: Any,
 ) -> None:
-    from nengo_lexicon.analysis.report import TASK_NAMES, write_report
+    from nengo_lexicon.analysis.report import write_report
 
     with shared.brain_for(lexicon, **neurons) as brain:
-        results = write_report(brain, out, queries, sentences, force=force)
-    for example in results["examples"]:
-        click.echo(f"\n{TASK_NAMES[example.query.task]}: {example.query}")
-        left, right = (str(answer).split("\n") for answer in (example.ideal, example.spiking))
-        for ideal, spiking in ("ideal", "spiking"), *zip_longest(left, right, fillvalue=""):
-            click.echo(f"  {ideal:<30}  {spiking}".rstrip())
-    click.echo()
-    for name, row in results["agreement"].items():
-        click.echo(f"{name}: same top word {row['top_word']}, top-5 overlap {row['top5_overlap']}")
+        results = write_report(brain, out, queries, sentences, questions=questions, force=force)
+    _print_examples(lexicon, results["examples"], results["neurons_name"])
+    if results["accuracy"]:
+        click.echo("\naccuracy: questions to which the top word is the corpus's answer")
+    for task, row in results["accuracy"].items():
+        counts = ", ".join(f"{name} {right}" for name, right in row["right"].items())
+        click.echo(f"  {task}, of {row['questions']}: {counts}")
+    if results["corpus_is_training_text"] is False:
+        click.echo("this corpus is not the text that the lexicon learned, which lowers accuracy")
+    click.echo(f"\nagreement of {results['neurons_name']} with the ideal model (95% intervals)")
+    for task, row in results["agreement"].items():
+        click.echo(f"{task}: same top word {row['top_word']}, top-5 overlap {row['top5_overlap']}")
+    click.echo(f"\n{textwrap.fill(results['summary'], 80)}")
     click.echo(f"report: {output_folder(out) / 'report.html'}")
+
+
+def _print_examples(lexicon: "nl.Lexicon", examples: list[Any], neurons: str) -> None:
+    from nengo_lexicon.analysis.report import TASK_NAMES
+
+    for example in examples:
+        click.echo(f"\n{TASK_NAMES[example.query.task]}: {example.query.in_words()}")
+        left, right = (str(answer).split("\n") for answer in (example.ideal, example.spiking))
+        for ideal, spiking in ("ideal model", neurons), *zip_longest(left, right, fillvalue=""):
+            click.echo(f"  {ideal:<36}  {spiking}".rstrip())
+    if any(example.ideal.at_chance or example.spiking.at_chance for example in examples):
+        click.echo(f"\n{explain_chance(lexicon, 'neighbors')}")
 
 
 @shared.commands.command()
 @_out
-@click.option("--queries", default=40, help="Random queries for each task.")
+@_sizes(questions=15, queries=10)  # As many as leave a first run on two cores well under 90 s.
 @shared.neurons
-def demo(out: str, queries: int, force: bool, **neurons: Any) -> None:
-    """Train on the State of the Union addresses, and compare spiking with ideal answers."""
+def demo(out: str, force: bool, **options: Any) -> None:
+    """Train on the State of the Union addresses, and compare neurons with the ideal model."""
     from nengo_lexicon.analysis.report import report_folder
 
-    check_integer("queries", queries, 1)
+    for name in "questions", "queries":
+        check_integer(name, options[name], 1)
     path, corpus = report_folder(out, force) / "demo.lexicon", nl.default_corpus()
     check_writable(path, LEXICON, force)
     lexicon = nl.train(corpus)
     lexicon.save(path, force=force)
     click.echo(f"{path}: {repr(lexicon).strip('<>')}")
-    _report(lexicon, corpus, out, queries, force, **neurons)
+    _report(lexicon, corpus, out, force=force, **options)
 
 
 @shared.commands.command()
 @shared.lexicon_path
 @_out
-@click.option("--queries", default=100, help="Random queries for each task.")
-@click.option("--corpus", multiple=True, metavar="FILE|DIR", help="Text to draw phrases from.")
+@_sizes(questions=50, queries=100)
+@click.option(
+    "--corpus", multiple=True, metavar="FILE|DIR", help="The training text, which accuracy needs."
+)
 @shared.reading
 @shared.neurons
 def compare(path: str, corpus: tuple[str, ...], reading: dict[str, Any], **options: Any) -> None:
-    """Write a report that compares spiking with ideal answers."""
-    from nengo_lexicon.corpus.sources import sentences_of
-
+    """Write a report that compares spiking neurons with the ideal model."""
     lexicon = nl.Lexicon.load(path)
-    text = sentences_of(nl.read_corpus(*corpus, **reading), lexicon.contents.tokenizer_version)
-    _report(lexicon, text if corpus else None, **options)
+    _report(lexicon, nl.read_corpus(*corpus, **reading) if corpus else None, **options)
 
 
 @shared.commands.command()
