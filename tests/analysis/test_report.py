@@ -76,7 +76,7 @@ def test_the_page_marks_just_the_scores_at_chance(full):
     _, results, page = full
     level = results["chance_level"]
     matches = [m for e in results["examples"] for m in e["ideal"] + e["spiking"]]
-    marked = re.findall(r'<td class="chance"><span class="score">([\d.]+)', page)
+    marked = re.findall(r'<small>chance</small> <span class="score">([\d.]+)', page)
     assert sorted(marked) == sorted(f"{m['score']:.3f}" for m in matches if m["score"] <= level)
     assert 0 < len(marked) < len(matches)
 
