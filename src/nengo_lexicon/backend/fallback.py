@@ -38,7 +38,8 @@ class Task:
 def chains(operators: list[Operator], circuit: Circuit) -> list[list[Task]]:
     """Group `operators` into chains, each of which runs step by step in Nengo's order.
 
-    Operators that share a changing signal share a chain, and so does all of the user's code.
+    Operators that share a changing signal share a chain, and so does all of the user's code,
+    except a process that says it is `independent`: that it does not mind running ahead of the rest.
     The clock is left out: the simulator sets it for whichever step a chain is at.
     """
     operators = [op for op in operators if not isinstance(op, TimeUpdate)]
@@ -47,7 +48,7 @@ def chains(operators: list[Operator], circuit: Circuit) -> list[list[Task]]:
     for op in operators:
         for base in changing.intersection(signal.base for signal in op.all_signals):
             groups.merge(op, base)
-        if has_side_effects(op):
+        if has_side_effects(op) and not getattr(getattr(op, "process", op), "independent", False):
             groups.merge(op, "user")
     last_setter = {signal.base: op for op in operators for signal in op.sets + op.incs}
 

@@ -66,6 +66,7 @@ class Bank(nengo.Network):
         self.alive = np.ones((size, check_integer("n_neurons", tuning.gain.shape[1], 1)), bool)
         self._outputs: list[_Output] = []
         kind = tuning.neurons.neuron_type
+        names = [network.label for network in (*list(nengo.Network.context)[-1:], self)]
         with self:
             self.input = nengo.Node(size_in=size, label="input")
             if tuning.neurons.ideal:
@@ -77,13 +78,16 @@ class Bank(nengo.Network):
                 noise=tuning.neurons.noise,
                 gain=self._deal(tuning.gain),
                 bias=self._deal(tuning.bias),
-                # The ensemble's own dimension is unused: weights go straight to its neurons.
-                encoders=nengo.dists.Choice([[1]]),
+                # Weights go straight to the neurons. The ensemble's own dimension stands for each
+                # neuron's population's value, so that Nengo's tuning curves are the true ones.
+                encoders=self._deal(tuning.encoders)[:, None],
+                normalize_encoders=False,
+                radius=radius,
                 eval_points=np.zeros((1, 1)),
                 n_eval_points=None,
                 max_rates=nengo.Ensemble.max_rates.default,
                 intercepts=nengo.Ensemble.intercepts.default,
-                label="neurons",
+                label=" ".join(filter(None, names)) or "neurons",
             )
             encode = transform(self._weights(tuning.encoders / radius).T)
             nengo.Connection(self.input, self.ensemble.neurons, transform=encode, synapse=None)
@@ -132,6 +136,12 @@ class Bank(nengo.Network):
         """The weights (size, n_neurons) behind one of the outputs."""
         (found,) = (entry.decoders for entry in self._outputs if entry.connection.post is output)
         return self._deal(found).reshape(self.alive.shape)
+
+    def readout(self) -> nengo.Sparse:
+        """Weights from the neurons to the first output; if there is none, to their activity."""
+        if self._outputs:
+            return self._outputs[0].connection.transform
+        return transform(self._weights(self.tuning.equal_decoders(np.ones_like, np.ones(1))))
 
     def recover(self) -> None:
         """Fit the outputs that `decode` made again, to the neurons that are `alive`."""

@@ -75,7 +75,7 @@ class Cleanup(_Memory):
             rivalry = self.neurons.design.ranking
             rivalry = replace(rivalry, floor=rivalry.floor * length / self.dimensions**0.5)
             self.competition = race = Competition(
-                len(keys), n_neurons, rivalry, length, label="race"
+                len(keys), n_neurons, rivalry, length, label="ranking"
             )
             nengo.Connection(self.input, race.input, transform=keys, synapse=None)
         self.items, self.activity, self.threshold = race.items, race.activity, race.threshold
