@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import runpy
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from scipy.stats import spearmanr
 
 import nengo_lexicon as nl
 from nengo_lexicon.algebra import cosine
+from nengo_lexicon.harness.browser import CHROMIUM
 from nengo_lexicon.harness.experiment import peak_memory
 from nengo_lexicon.models.settings import NAMED
 
@@ -265,6 +267,15 @@ def test_neuron_speed(run):
     assert {"cortical", "AdaptiveLIF", "LIF, WhiteNoise"} < set(rows)
     for row in rows.values():
         assert row["times LIF"] == pytest.approx(row["ms a step"] / rows["LIF"]["ms a step"])
+
+
+@pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium on the PATH")
+def test_gui_speed(run):
+    rows = run("gui_speed", "--scenes binding --seconds 1").table("gui_speed", "scene")
+    assert set(rows) == {"binding, precise", "binding, cortical"}
+    for row in rows.values():
+        assert row["times real time"] > 0
+        assert row["server CPU (ms a step)"] > 0
 
 
 def test_paper_tables(run):

@@ -9,7 +9,6 @@ from nengo_lexicon.algebra import cosine, length, normalize
 from nengo_lexicon.analysis.agreement import compare, summarize
 from nengo_lexicon.analysis.interventions import add_noise, silence
 from nengo_lexicon.analysis.queries import Query, random_decodings, random_resonances
-from nengo_lexicon.gui.scenes import sentences
 from nengo_lexicon.reference.memory import Encoder
 
 
@@ -170,14 +169,15 @@ def test_the_same_on_both_simulators(lexicon):
 
 def test_every_model_is_only_lif_neurons_and_linear_maps(lexicon):
     encoder = Encoder(lexicon.encoding, lexicon.environment, lexicon.settings.is_content(lexicon))
-    m = nl.models
+    m, trees = nl.models, nl.TreeEncoder(lexicon, 64)
+    tree = nl.Tree.from_heads(["dog", "chases", "cat"], [1, -1, 1], ["subj", "", "obj"])
     for model in (
         m.Decoding(lexicon, lexical_access=True),
         m.Resonance(lexicon, clearable=True),
         m.Neighbors(lexicon),
         m.Completion(lexicon),
         m.Learning(encoder),
-        sentences(lexicon).network,
+        m.Composition(trees, tree, trees.encode(tree)[None]),
     ):
         assert all(node.output is None or node.label == "prior" for node in model.all_nodes)
         assert all(connection.function is None for connection in model.all_connections)

@@ -10,7 +10,7 @@ import nengo_lexicon as nl
 from nengo_lexicon.analysis.chance import explain_chance
 from nengo_lexicon.cli import shared
 from nengo_lexicon.errors import check_integer
-from nengo_lexicon.gui import SCENES
+from nengo_lexicon.gui.files import scripts
 from nengo_lexicon.lexicon.storage import LEXICON
 from nengo_lexicon.outputs import check_writable, output_folder
 
@@ -123,7 +123,7 @@ def evaluate(path: str, files: tuple[str, ...], space: str, **options: Any) -> s
 
 @shared.commands.command()
 @click.argument("path", metavar="[LEXICON]", required=False)
-@click.option("--model", type=click.Choice(SCENES), default="resonance")
+@click.option("--model", type=click.Choice(list(scripts())), default="resonance")
 @click.option("--port", default=0, type=click.IntRange(0, 65535), help="0 picks a free one.")
 @click.option("--browser/--no-browser", default=True, help="Open the page.")
 @shared.simulator

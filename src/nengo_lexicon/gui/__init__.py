@@ -1,7 +1,9 @@
-"""Displays and layouts for Nengo GUI. The top-level scripts call `script`."""
+"""What the Nengo GUI scripts in ``models/`` and ``networks/`` put around their networks.
 
-SCENES = ("resonance", "decoding", "learning", "sentences", "binding", "summation", "cleanup")
+A script builds a model, turns what is typed into a `Trial`, and hands both to a `Scene` with a
+readout. `patches` fits Nengo GUI to these networks; it and what it imports need ``nengo_gui``.
+"""
 
-#: Environment variables: the lexicon file that a script opens, and "nengo" for `nengo.Simulator`.
-LEXICON_VARIABLE = "NENGO_LEXICON"
-SIMULATOR_VARIABLE = "NENGO_LEXICON_SIMULATOR"
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

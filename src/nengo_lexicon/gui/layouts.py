@@ -1,67 +1,107 @@
-"""Layouts for Nengo GUI: the network along the top, the answer in the middle, rasters below."""
+"""Where things go. Places are centres, and sizes are half-widths, as shares of what holds them."""
 
+from collections import defaultdict
 from typing import Any
 
-from nengo_lexicon.gui.panel import RASTER_ROWS, RASTER_SAMPLE, Panel
+import nengo
+from nengo_gui.components import NetGraph
+
+from nengo_lexicon.gui.scene import Scene
+
+Box = tuple[float, float, float, float]
+
+#: The share of the page's height that the diagram has, at its top.
+_STRIP = 0.235
+#: How wide a column is that holds a network; one that is open at first is wider still.
+_NETWORK_WIDTH = 1.5
 
 
-def layout(panel: Panel) -> str:
-    """The text of a ``.cfg`` file. Places are centres, and sizes are half-widths, of the page."""
-    lines = [
-        "_viz_sim_control = nengo_gui.components.SimControl()",
-        "_viz_config[_viz_sim_control].shown_time = 0.5",
-        "_viz_config[_viz_sim_control].kept_time = 2.0",
-    ]
+def first_page(name: str, scene: Scene) -> list[str]:
+    """The lines of a ``.cfg`` file: controls, the answer and rasters, under the diagram."""
+    boxes = {"controls": (0.5, 0.325, 0.49, 0.08), "answer": (0.5, 0.585, 0.49, 0.18)}
+    for i, stage in enumerate(scene.rasters):
+        boxes[stage] = (i + 0.5) / len(scene.rasters), 0.885, 0.49 / len(scene.rasters), 0.11
+    lines = []
+    for i, (view, box) in enumerate(boxes.items()):
+        lines.append(f"_viz_scene_{i} = {name}.view({view!r})")
+        values = dict(zip(("x", "y", "width", "height"), box, strict=True))
+        values["label_visible"] = view in scene.rasters
+        lines += [f"_viz_config[_viz_scene_{i}].{key} = {v!r}" for key, v in values.items()]
+    return lines
 
-    def configure(name: str, **values: Any) -> None:
-        lines.extend(f"_viz_config[{name}].{key} = {value!r}" for key, value in values.items())
 
-    def place(name: str, *box: float, **more: Any) -> None:
-        x, y, width, height = (round(value, 4) for value in box)
-        configure(name, pos=(x, y), size=(width, height), **more)
+def opened_at_first(model: nengo.Network) -> list[nengo.Network]:
+    """The whole models that a script holds, as opposed to single stages."""
+    return [network for network in model.networks if hasattr(network, "ports")]
 
-    def plot(code: str, x: float, y: float, width: float, height: float, **more: Any) -> None:
-        name = f"_viz_{len(lines)}"
-        lines.append(f"{name} = {code}")
-        configure(name, x=round(x, 4), y=y, width=round(width, 4), height=height, **more)
 
-    scene = panel.scene
-    place("model", 0, 0, 1, 1, expanded=True, has_layout=True)
-    place("model.panel.stimulus", 0.05, 0.14, 0.02, 0.03)
-    place("model.panel.scene.network", 0.46, 0.14, 0.34, 0.115, expanded=True, has_layout=True)
-    place("model.panel.display", 0.86, 0.14, 0.02, 0.03)
-    place("model.panel.scores", 0.95, 0.14, 0.02, 0.03)
-    for i, column in enumerate(scene.columns):
-        for j in range(len(column)):
-            x, y = (i + 0.5) / len(scene.columns), (j + 0.42) / len(column)
-            size = 0.25 / len(scene.columns), min(0.14, 0.22 / len(column))
-            place(f"model.panel.scene.columns[{i}][{j}]", x, y, *size)
+def columns(network: nengo.Network, model: nengo.Network) -> list[list[Any]]:
+    """The parts of `network` from left to right, each after those that feed it."""
+    parts = [*network.nodes, *network.ensembles, *network.networks]
+    owner = {part: part for part in parts}
+    for part in network.networks:
+        owner |= dict.fromkeys([*part.all_nodes, *part.all_ensembles], part)
+    feeds: dict[Any, dict[Any, None]] = defaultdict(dict)
+    entries = []
+    for link in model.all_connections:
+        pre = owner.get(NetGraph.connection_pre_obj(link))
+        post = owner.get(NetGraph.connection_post_obj(link))
+        if post is None or pre is post or _is_lesion(link):
+            continue
+        if pre is None:
+            entries.append(post)
+        else:
+            feeds[pre][post] = None
 
-    plot("model.view('query')", 0.25, 0.33, 0.23, 0.03, label_visible=False)
-    plot(
-        "nengo_gui.components.HTMLView(model.panel.display)",
-        0.25,
-        0.52,
-        0.23,
-        0.135,
-        label_visible=False,
-    )
-    legend = [f"reference's no. {n}" for n in range(1, 6)] if panel.ranks else ["cosine"]
-    scores = "nengo_gui.components.Value(model.panel.scores)"
-    plot(
-        scores,
-        0.69,
-        0.51,
-        0.19,
-        0.165,
-        min_value=0,
-        max_value=1,
-        show_legend=True,
-        legend_labels=legend,
-    )
-    names = [*scene.rasters, *["clean-up"] * panel.ranks]
-    for i, name in enumerate(names):
-        x, width = (i + 0.5) / len(names), 0.47 / len(names)
-        rows = RASTER_SAMPLE if name == "squares" else RASTER_ROWS  # Few of those fire at once.
-        plot(f"model.view({name!r})", x, 0.86, width, 0.13, n_neurons=rows)
-    return "\n".join(lines) + "\n"
+    # In the reverse of the order in which a search finishes, only feedback runs backwards.
+    seen, finished = set(), []
+
+    def visit(part: Any) -> None:
+        if part not in seen:
+            seen.add(part)
+            for later in feeds[part]:
+                visit(later)
+            finished.append(part)
+
+    fed = {post for posts in feeds.values() for post in posts}
+    for part in *(p for p in parts if p not in fed), *entries, *parts:
+        visit(part)
+    depth, done = dict.fromkeys(parts, 0), set()
+    for part in reversed(finished):
+        done.add(part)
+        for later in feeds[part].keys() - done:
+            depth[later] = max(depth[later], depth[part] + 1)
+    for part in feeds.keys() - fed:  # What nothing here feeds goes just before what it feeds.
+        depth[part] = min((depth[later] - 1 for later in feeds[part]), default=0)
+    return [[p for p in parts if depth[p] == d] for d in sorted(set(depth.values()))]
+
+
+def _is_lesion(link: nengo.Connection) -> bool:
+    return link.pre_obj.size_in == 0 and isinstance(link.post_obj, nengo.ensemble.Neurons)
+
+
+def arrange(network: nengo.Network, model: nengo.Network, strip: bool) -> dict[Any, Box]:
+    """A box for each part of `network`; with `strip`, along the top of the page."""
+    opened = opened_at_first(model) if strip else []
+
+    def width(part: Any) -> float:
+        if part in opened:
+            return _NETWORK_WIDTH * len(columns(part, model))
+        return _NETWORK_WIDTH if isinstance(part, nengo.Network) else 1.0
+
+    grid, boxes, left = columns(network, model), {}, 0.0
+    widths = [max(map(width, column)) for column in grid]
+    tall = _STRIP if strip else 1.0
+    for i, (column, share) in enumerate(zip(grid, widths, strict=True)):
+        share /= sum(widths)
+        for j, part in enumerate(column):
+            # A zigzag keeps long labels, and connections that skip a column, clear of the rest.
+            y = (j + 0.42) / len(column) + (
+                0.1 * (-1) ** i if len(column) == 1 < len(grid) else 0.0
+            )
+            size = 0.3 * share, min(max(0.17, 0.3 * share), 0.25 / len(column))
+            if part in opened:
+                y, size = 0.46, (0.48 * share, 0.43)
+            boxes[part] = left + share / 2, y * tall, size[0], size[1] * tall
+        left += share
+    return boxes

@@ -1,105 +1,109 @@
-"""Nengo GUI components: a box to type queries in, and rasters that suit very large ensembles."""
+"""A scene's own Nengo GUI components: its controls, its answer and its stages' rasters."""
 
 import json
+import time
+from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
-import nengo
-from nengo_gui import components
+from nengo_gui.components import Component
 
-from nengo_lexicon.gui.panel import RASTER_SAMPLE, Panel
-from nengo_lexicon.models.recorder import sample
+from nengo_lexicon.analysis.interventions import LesionSwitch
+from nengo_lexicon.gui.files import scripts
+from nengo_lexicon.gui.plots import Raster, enhanced
+from nengo_lexicon.gui.scene import Scene
 
-#: Percent-encoding gets non-ASCII text through the GUI's socket.
-_QUERY_BOX = """
-(function (view) {
-    var box = document.createElement('input');
-    box.id = 'lexicon-query';
-    box.placeholder = %s;
-    box.style.cssText = 'width: 96%%; margin: 2%%; font: 15px sans-serif';
-    ['mousedown', 'keydown', 'keypress'].forEach(function (name) {
-        box.addEventListener(name, function (event) { event.stopPropagation(); });
-    });
-    box.addEventListener('click', function (event) { event.stopPropagation(); box.focus(); });
-    box.addEventListener('keydown', function (event) {
-        if (event.key !== 'Enter') { return; }
-        view.ws.send('ask:' + encodeURIComponent(box.value));
-        if (sim.paused) { sim.play(); }
-    });
-    view.pdiv.style.display = 'none';
-    view.div.appendChild(box);
-    $(function () { if (Nengo.ace && Nengo.ace.hide_editor) { Nengo.ace.hide_editor(); } });
-    // Nengo GUI 0.6 does not restore which networks a layout has open.
-    var waiting = setInterval(function () {
-        var network = Nengo.netgraph && Nengo.netgraph.svg_objects['model.networks[0]'];
-        if (network) { clearInterval(waiting); network.expand(true, true); }
-    }, 100);
-})(%s);
-"""
+#: Seconds that a view's thread sleeps between looks, so that it seldom interrupts the simulator.
+_IDLE = 0.03
 
 
-class _View:
-    """A component that a saved layout makes again through `view`."""
+class _OfScene:
+    """A component that a saved layout makes again through `Scene.view`."""
 
+    scene: Scene
     name: str
 
-    def attach(self, page: Any, config: Any, uid: str) -> None:
-        components.component.Component.attach(self, page, config, uid)
-        self.label = self.name
-
     def code_python(self, uids: Any) -> str:
-        return f"model.view({self.name!r})"
+        return f"{uids[self.scene]}.view({self.name!r})"
+
+    def code_python_args(self, uids: Any) -> list[str]:
+        return []
 
 
-class QueryBox(_View, components.HTMLView):
-    """Sends what is typed to the panel."""
+class Panel(_OfScene, Component):
+    """Sends its `state` to the page whenever that has changed. ``page.js`` draws it."""
 
-    def __init__(self, panel: Panel, name: str) -> None:
-        super().__init__(panel.display)
-        self._panel, self.name = panel, name
+    def __init__(self, scene: Scene, name: str) -> None:
+        super().__init__()
+        self.scene, self.name, self._sent = scene, name, None
 
-    def add_nengo_objects(self, page: Any) -> None:
-        """It needs none."""
+    def state(self) -> Any:
+        raise NotImplementedError
 
-    def remove_nengo_objects(self, page: Any) -> None:
-        """It added none."""
+    def update_client(self, client: Any) -> None:
+        reloading = self._sent is None and (self.page.lock.locked() or self.page.changed)
+        if not reloading and (state := self.state()) != self._sent:
+            client.write_text(json.dumps(state))
+            self._sent = state
+        time.sleep(_IDLE)
 
     def javascript(self) -> str:
-        hint = json.dumps(f"{self._panel.scene.examples[0]}   (Enter to ask; empty for examples)")
-        return _QUERY_BOX % (hint.replace("<", r"\u003c"), super().javascript().rstrip(";"))
+        config = self.javascript_config({"uid": id(self), "label": self.name})
+        return enhanced(self.name, f"new Nengo.HTMLView(main, sim, {config})")
+
+
+class Controls(Panel):
+    """What the scene shows, the query box, and the choices of scene, neurons and lesion."""
+
+    def attach(self, page: Any, config: Any, uid: str) -> None:
+        super().attach(page, config, uid)
+        script = Path(page.filename).resolve()
+        others = scripts(script.parent.parent)
+        self._others = {n: str(p) for n, p in others.items() if script in others.values()}
+        self._stem, self._code = script.stem, page.code
+
+    def state(self) -> Any:
+        scene = self.scene
+        return {
+            "script": id(self),
+            "code": self._code,
+            "about": " ".join(scene.about.split()),
+            "example": scene.examples[0] if scene.examples else "",
+            "scenes": self._others,
+            "scene": self._stem,
+            "lesions": dict(scene.lesions),
+            "shares": LesionSwitch.SHARES,
+            "complaint": scene.player.complaint,
+            "once": scene.player.once,
+        }
 
     def message(self, message: str) -> None:
-        self._panel.ask(unquote(message.removeprefix("ask:")))
+        order = json.loads(message)
+        if "query" in order:
+            self.scene.player.type(order["query"])
+        else:
+            self.scene.lesion(order["stage"], order["share"])
 
 
-class SampleRaster(_View, components.Raster):
-    """Connects only to a sample of the neurons."""
+class Answer(Panel):
+    """The latest frame; nothing while there is no simulator."""
 
-    def __init__(self, ensemble: nengo.Ensemble, name: str) -> None:
-        super().__init__(ensemble)
-        self.obj, self.name = ensemble.neurons[sample(ensemble.n_neurons, RASTER_SAMPLE)], name
-        self.max_neurons = self.obj.size_out
-
-
-class WordRaster(_View, components.Raster):
-    """One neuron of each of the clean-up's best words; a random sample would be silent."""
-
-    def __init__(self, panel: Panel, name: str) -> None:
-        cleanup = panel.scene.result
-        super().__init__(cleanup.items.ensemble)
-        self._panel, self.name = panel, name
-        self.obj = cleanup.items.ensemble.neurons[:: cleanup.tuning.gain.size]
-        self.max_neurons = self.obj.size_out
-
-    def gather_data(self, t: float, x: Any) -> None:
-        self.chosen = self._panel.best
-        super().gather_data(t, x)
+    def state(self) -> Any:
+        if self.page.sim is None:
+            self.scene.frames.clear()
+        return [*self.scene.frames.copy()]
 
 
-def view(panel: Panel, name: str) -> Any:
-    """The component of this name: "query", "clean-up", or one of the scene's rasters."""
-    if name == "query":
-        return QueryBox(panel, name)
-    if name == "clean-up":
-        return WordRaster(panel, name)
-    return SampleRaster(panel.scene.rasters[name], name)
+class StageRaster(_OfScene, Raster):
+    """The spikes of a stage's largest ensemble."""
+
+    def __init__(self, scene: Scene, name: str) -> None:
+        super().__init__(max(scene.stages[name].all_ensembles, key=lambda e: e.n_neurons))
+        self.scene, self.name = scene, name
+
+    def title(self, label: str) -> str:
+        return super().title(self.name)
+
+
+def view(scene: Scene, name: str) -> Component:
+    """The component of this name."""
+    return {"controls": Controls, "answer": Answer}.get(name, StageRaster)(scene, name)

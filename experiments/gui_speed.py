@@ -1,0 +1,74 @@
+"""How fast each Nengo GUI scene runs, with a headless Chromium on the same machine.
+
+Each plays its examples in its first layout, in a window of 1400 by 900, on the lexicon that it
+would train. Speed is the change in the page's own clock over `--seconds`; the GUI holds it to
+about real time. Needs ``pip install ".[test]"``, and Chromium on the PATH.
+"""
+
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+from nengo_lexicon.analysis import plots
+from nengo_lexicon.errors import check_choice
+from nengo_lexicon.gui.files import scripts
+from nengo_lexicon.harness.browser import chromium, served
+from nengo_lexicon.harness.experiment import Experiment, timed
+
+
+def processor_times(server):
+    """Seconds used so far by the server, and by the browser."""
+    used = {p.pid: sum(p.cpu_times()[:2]) for p in psutil.Process().children(recursive=True)}
+    return used.pop(server.pid), sum(used.values())
+
+
+def measure(page, server, seconds):
+    page.click("#pause_button")
+    building = timed(page.wait_for_function, "sim.time > 0")[1]
+    page.wait_for_function("sim.time > 0.3")
+    start, before, began = page.evaluate("sim.time"), processor_times(server), time.perf_counter()
+    time.sleep(seconds)
+    run = page.evaluate("sim.time") - start
+    speed, after = run / (time.perf_counter() - began), processor_times(server)
+    return {
+        "times real time": speed,
+        "server CPU (ms a step)": (after[0] - before[0]) / run,
+        "browser CPU (ms a step)": (after[1] - before[1]) / run,
+        "building (s)": building,
+    }
+
+
+options = {"scenes": list(scripts()), "seconds": 8.0}
+with (
+    Experiment(__file__, __doc__, **options) as run,
+    tempfile.TemporaryDirectory() as folder,
+    chromium() as browser,
+):
+    rows = []
+    for scene in run.args.scenes:
+        check_choice("scene", scene, scripts())
+        epochs = 3 if "open_lexicon(epochs=3)" in scripts()[scene].read_text("utf-8") else 0
+        if not (path := Path(folder) / f"{epochs}.lexicon").exists():
+            run.train(epochs=epochs).save(path)
+        with served(path, "--model", scene) as (server, address):
+            page = browser.new_page()
+            page.goto(address)
+            page.wait_for_selector("#lexicon-stage option", state="attached")
+            for neurons in "precise", "cortical":
+                if neurons == "cortical":
+                    if not page.is_visible("#lexicon-neurons"):
+                        continue
+                    page.evaluate("sim.pause()")
+                    page.select_option("#lexicon-neurons", "CORTICAL")
+                    page.wait_for_selector("#lexicon-complaint:empty", state="attached")
+                figures = measure(page, server, run.args.seconds)
+                rows.append({"scene": f"{scene}, {neurons}", **figures})
+            page.close()
+    run.table("gui_speed", rows)
+    with run.figure("gui_speed", width=6) as (ax,):
+        plots.plot_bars(rows, "scene", ["times real time"], ax).axvline(
+            1, color=plots.IDEAL, ls="--"
+        )
+        ax.set(xlabel="speed, as a multiple of real time")

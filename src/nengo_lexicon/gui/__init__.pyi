@@ -1,0 +1,13 @@
+from .completion import ClearableCompletion as ClearableCompletion
+from .lessons import Lessons as Lessons
+from .queries import examples as examples
+from .queries import known_words as known_words
+from .queries import open_lexicon as open_lexicon
+from .queries import pointers as pointers
+from .queries import with_blank as with_blank
+from .queries import word_and_position as word_and_position
+from .queries import words_of as words_of
+from .readouts import Likeness as Likeness
+from .readouts import Ranking as Ranking
+from .scene import Scene as Scene
+from .trials import Trial as Trial
