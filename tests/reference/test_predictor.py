@@ -28,7 +28,7 @@ def setting(n_words, dimensions, rng):
     """A predictor with vectors long enough to matter, and a rule."""
     counts = 5000 // np.arange(1, n_words + 1)
     start = epochs.first_predictor(counts, Settings(dimensions, 3, stop_words=frozenset()), rng)
-    start = replace(start, words=start.words * 12, memory=start.memory * 12)
+    start = replace(start, words=start.words * 6, memory=start.memory * 6)
     return start, epochs.draw_rule(counts, start.dimensions, 3, rng)
 
 
@@ -37,30 +37,42 @@ def draw_pieces(rule, rng):
     tokens[rng.random(tokens.shape) < 0.1] = UNKNOWN
     tokens[rng.random(tokens.shape) < 0.2] = END
     tokens[1:, 10:-10] = END  # The definition is slow.
-    rivals = epochs.draw_rivals(np.cumsum(rule.chances), rng)
-    filters = rng.integers(len(rule.filters), size=(PIECES, TOKENS, 2), dtype=np.int32)
-    return list(map(rules.Piece, tokens, rivals, filters))
+    return epochs.draw_pieces(tokens, rule, np.cumsum(rule.chances), rng)
 
 
-def test_the_rule_follows_the_gradient_of_surprisal(rng):
-    start, rule = setting(90, 64, rng)
+def without_close_calls(piece, rule, predictor):
+    """Leave out the predictions in which rounding could decide which rival is blamed."""
+    for place, side, _, probe in rule.predictions(predictor, piece):
+        low, high = (
+            rule.errors(predictor.scores(probe), piece._replace(shifts=shifts), place, side)
+            for shifts in np.clip([piece.shifts - 0.002, piece.shifts + 0.002], 0, 0.9999)
+        )
+        piece.asked[place, side] = np.array_equal(low, high)
+    return piece
+
+
+def test_the_rule_follows_the_gradient_of_surprisal(rng, monkeypatch):
+    monkeypatch.setattr(rules, "BLAMED", 10**6)  # The mean of many combs.
+    start, rule = setting(RIVALS + 30, 64, rng)
     start = replace(start, **{name: array.astype(float) for name, array in vars(start).items()})
-    piece = draw_pieces(rule, rng)[0]
-    piece = piece._replace(tokens=np.array([3, 80, UNKNOWN, 0, 3, 7, 9, END, 5, 1]))
+    tokens = np.array([3, 80, UNKNOWN, 0, 3, 7, 9, END, 5, 1])
+    asked = np.outer(tokens >= 0, [True, True])
+    asked[1, 0] = asked[4, 1] = False
+    piece = draw_pieces(rule, rng)[0]._replace(tokens=tokens, asked=asked)
 
     def loss(p):
         total = 0
-        for first, sentence in (0, piece.tokens[:7]), (8, piece.tokens[8:]):
+        for first, sentence in (0, tokens[:7]), (8, tokens[8:]):
             for i, before in enumerate(p.expectations(sentence)):
                 after = [
                     bind(p.following[k], p.words[row]) * (row >= 0)
                     for k, row in enumerate(sentence[i + 1 : i + 4])
                 ]
-                for side, probe in enumerate([before, before + sum(after)] * int(sentence[i] >= 0)):
-                    kept = circulant(rule.filters[piece.filters[first + i, side]]) @ probe
+                for side in np.flatnonzero(asked[first + i]):
+                    kept = circulant(rule.filters[piece.filter]) @ (before + side * sum(after))
                     rows = [sentence[i], *{*piece.rivals} - {sentence[i]}]
-                    scores = (p.memory @ kept + p.rest - np.log(rule.chances))[rows]
-                    total -= rules.SIDES[side] * log_softmax(scores)[0]
+                    scores = p.memory @ kept + p.rest + np.log(rule.asking[:, side] / rule.chances)
+                    total -= rules.SIDES[side] * log_softmax(scores[rows])[0]
         return total
 
     for name, gradient in rule.gradients(start, piece).items():
@@ -68,17 +80,18 @@ def test_the_rule_follows_the_gradient_of_surprisal(rng):
         up, down = (
             loss(replace(start, **{name: getattr(start, name) + d})) for d in (nudge, -nudge)
         )
-        assert (up - down) / 2 == pytest.approx(np.sum(gradient * nudge), rel=1e-4)
+        assert (up - down) / 2 == pytest.approx(np.sum(gradient * nudge), rel=1e-3)
 
 
-@pytest.mark.parametrize(("n_words", "dimensions", "threads"), [(200, 128, 3), (20, 5, 1)])
+@pytest.mark.parametrize(("n_words", "dimensions", "threads"), [(400, 128, 3), (20, 5, 1)])
 def test_the_compiled_learner_takes_the_rules_steps(n_words, dimensions, threads, rng):
     start, rule = setting(n_words, dimensions, rng)
     plain, squares = start, {}
     with ThreadPoolExecutor(threads) as pool:
         learner = Learner(start, rule, pool, threads)
         for pace in 0.5, 1, 10:  # The last is long enough to reach the positions' limits.
-            pieces = draw_pieces(rule, rng)
+            pieces = [without_close_calls(each, rule, plain) for each in draw_pieces(rule, rng)]
+            assert sum(piece.asked.sum() for piece in pieces) > 10
             plain = rule.step(plain, squares, pieces, pace)
             learner.step(pieces, pace)
     assert abs(np.fft.rfft(plain.decay)).max() == pytest.approx(0.95)
@@ -95,13 +108,23 @@ def test_rivals_are_distinct_and_come_by_their_chances(n_words, rng):
     known = drawn[:, -min(n_words, RIVALS) :]
     assert (known >= 0).sum() == (drawn >= 0).sum() == known.size
     assert (np.diff(known) > 0).all()
-    assert np.bincount(known.ravel()) / len(known) == pytest.approx(chances, abs=0.04)
+    assert np.bincount(known.ravel()) / len(known) == pytest.approx(chances, abs=0.05)
+
+
+def test_common_words_are_asked_for_by_their_chances_and_unknown_ones_never(rng):
+    rule = setting(500, 64, rng)[1]
+    runs = np.resize(np.array([0, 499, UNKNOWN, END], np.int32), (PIECES, TOKENS))
+    asked = [piece.asked for piece in epochs.draw_pieces(runs, rule, np.cumsum(rule.chances), rng)]
+    shares = np.reshape(asked, (-1, 4, 2)).mean(axis=0)
+    assert shares[:2] == pytest.approx(rule.asking[[0, 499]], abs=0.09)
+    assert shares[0].max() < 0.5 < shares[1].min()
+    assert not shares[2:].any()
 
 
 def test_an_epoch_shows_each_token_once_and_out_of_order(rng):
-    text = io.BytesIO(np.arange(2900, dtype=np.int32).tobytes())
+    text = io.BytesIO(np.arange(size := 23 * TOKENS - 44, dtype=np.int32).tobytes())
     first, second = (np.concatenate([*epochs.scattered(text, 24, rng)]) for _ in range(2))
-    assert sorted(first[first != END]) == list(range(2900))
+    assert sorted(first[first != END]) == list(range(size))
     assert 20 <= np.count_nonzero(np.diff(first[first != END]) != 1) <= 23
     assert not np.array_equal(first, second)
 

@@ -1,15 +1,16 @@
 """How a predictor learns: the definition of one step, which the trainer is tested against.
 
 Each word of the text is predicted twice: from the words before it, and from those on both
-sides. Each time it competes with a sample of rivals, in place of the whole vocabulary
-(sampled softmax), and every vector moves against the gradient of its surprisal (AdaGrad).
+sides; a common word only some of the time. It competes with a sample of rivals, in place of the
+whole vocabulary (sampled softmax), and vectors move against the gradient of its surprisal
+(AdaGrad).
 
 The constants were chosen on a validation split of the default corpus.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,16 +26,18 @@ class Rate(NamedTuple):
     prior: float
 
 
-#: The prior, some twenty occurrences' worth, keeps a rare word from fitting its few uses.
-VECTORS = Rate(4.5, 1200.0)
+#: The priors, some twenty occurrences' worth, keep a rare word from fitting its few uses.
+WORDS, MEMORY = Rate(4.5, 2100.0), Rate(4.5, 1200.0)
 #: Every token moves the positions and soon outweighs any prior. A size of 0.4 is worse.
 POSITIONS = Rate(0.1, 1.0)
-RATES = {"words": VECTORS, "memory": VECTORS, "decay": POSITIONS, "following": POSITIONS}
+RATES = {"words": WORDS, "memory": MEMORY, "decay": POSITIONS, "following": POSITIONS}
 RATES["rest"] = Rate(0.3, 1.0)  # In nats. It starts at the log frequency, and has not far to go.
 #: The longest Fourier coefficients. The decay's limit halves any trace within 14 words.
 LONGEST = {"decay": 0.95, "following": 2.0}
 #: The weights of the two predictions. More on the second helps completion, and costs perplexity.
-SIDES = (1.0, 1.3)
+SIDES = (0.85, 1.5)
+#: The rivals that learn from one error. Drawing a few spares two of three matrix products.
+BLAMED = 12
 
 
 class Piece(NamedTuple):
@@ -46,13 +49,19 @@ class Piece(NamedTuple):
         Rows, `UNKNOWN`, and `END` after each sentence.
     rivals : (k,) int32
         Distinct rows in rising order, after any `UNKNOWN` that fills the array.
-    filters : (n, 2) int32
-        For each prediction, a row of `Rule.filters`.
+    asked : (n, 2) bool
+        Which of each token's two predictions are made.
+    shifts : (n, 2) float32
+        From 0 to 1: where each prediction's comb starts. See `Rule.errors`.
+    filter : int
+        A row of `Rule.filters`.
     """
 
     tokens: Array
     rivals: Array
-    filters: Array
+    asked: Array
+    shifts: Array
+    filter: int
 
 
 @dataclass(frozen=True)
@@ -63,6 +72,8 @@ class Rule:
     ----------
     chances : (words,)
         The probability that a word is among a piece's rivals.
+    asking : (words, 2)
+        The probability that each of a word's predictions is made.
     filters : (filters, W)
         Dropout: binding a probe with one of these removes some of its Fourier coefficients.
     shrinkage : float
@@ -70,8 +81,13 @@ class Rule:
     """
 
     chances: Array
+    asking: Array
     filters: Array
     shrinkage: float
+
+    def bias(self) -> Array:
+        """What is added to each word's score (2, words), so that sampling favours none."""
+        return np.log(self.asking.T / self.chances)
 
     def step(
         self, old: Predictor, squares: dict[str, Array], pieces: Sequence[Piece], pace: float
@@ -95,28 +111,43 @@ class Rule:
             new[name] = np.fft.irfft(spectrum / np.maximum(1, abs(spectrum) / longest))
         return replace(old, **new)
 
+    def errors(self, scores: Array, piece: Piece, place: int, side: int) -> Array:
+        """Each word's error (words,) in one prediction, given all of their `scores`.
+
+        The rivals share the blame by the teeth of a comb laid over their odds. On average, that is
+        the gradient of the word's surprisal among them.
+        """
+        word, odds = piece.tokens[place], np.exp(scores + self.bias()[side])
+        rivals = piece.rivals[(piece.rivals >= 0) & (piece.rivals != word)]
+        errors, against = np.zeros(len(scores)), odds[rivals].sum()
+        if against:
+            teeth = (piece.shifts[place, side] + np.arange(BLAMED)) * against / BLAMED
+            blamed = rivals[np.searchsorted(np.cumsum(odds[rivals]), teeth, "right")]
+            errors += np.bincount(blamed, minlength=len(scores)) / BLAMED
+            errors[word] = -1
+        return errors * SIDES[side] * against / (against + odds[word])
+
+    def predictions(self, predictor: Predictor, piece: Piece) -> Iterator[tuple[Any, ...]]:
+        """The place, side, cues and probe of each prediction that `piece` asks for."""
+        for place, side in np.argwhere(piece.asked).tolist():
+            cues = _cues(piece.tokens, place, side * len(predictor.following))
+            yield place, side, cues, bind(self.filters[piece.filter], predictor.probe(cues))
+
     def gradients(self, predictor: Predictor, piece: Piece) -> dict[str, Array]:
-        """The gradient of the piece's weighted surprisal, in nats, for each learned array."""
+        """The piece's errors, in nats, carried back to each learned array."""
         total = {name: np.zeros(getattr(predictor, name).shape) for name in RATES}
-        for place in np.flatnonzero(piece.tokens >= 0).tolist():
-            word = piece.tokens[place]
-            rows = [word, *(row for row in piece.rivals if row >= 0 and row != word)]
-            for side, reach in enumerate([0, len(predictor.following)]):
-                cues = _cues(piece.tokens, place, reach)
-                dropout = self.filters[piece.filters[place, side]]
-                probe = bind(dropout, predictor.probe(cues))
-                odds = np.exp(predictor.scores(probe)[rows]) / self.chances[rows]
-                error = SIDES[side] * (odds / odds.sum() - np.equal(rows, word))
-                total["rest"][rows] += error
-                total["memory"][rows] += np.outer(error, probe)
-                miss = unbind(error @ predictor.memory[rows], dropout)
-                for k, row in cues.items():
-                    total["words"][row] += unbind(miss, predictor.position(k))
-                    wanted = unbind(miss, predictor.words[row])
-                    if k > 0:
-                        total["following"][k - 1] += wanted
-                    elif k < -1:  # The derivative of a power of the decay.
-                        total["decay"] += (-k - 1) * unbind(wanted, predictor.position(k + 1))
+        for place, side, cues, probe in self.predictions(predictor, piece):
+            errors = self.errors(predictor.scores(probe), piece, place, side)
+            total["rest"] += errors
+            total["memory"] += np.outer(errors, probe)
+            miss = unbind(errors @ predictor.memory, self.filters[piece.filter])
+            for k, row in cues.items():
+                total["words"][row] += unbind(miss, predictor.position(k))
+                wanted = unbind(miss, predictor.words[row])
+                if k > 0:
+                    total["following"][k - 1] += wanted
+                elif k < -1:  # The derivative of a power of the decay.
+                    total["decay"] += (-k - 1) * unbind(wanted, predictor.position(k + 1))
         return total
 
 

@@ -4,6 +4,7 @@ import math
 import tempfile
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from typing import IO
 
 import numpy as np
@@ -21,15 +22,17 @@ from nengo_lexicon.training.products import BLOCK
 
 #: Time goes with the width, and 256 loses two points of top-10 completion.
 _MAX_WIDTH = 512
-#: The length of words and memories at the start: what is random in them is never unlearned.
-_FIRST_LENGTH = 0.2
+#: The length of words and memories at the start. Shorter ones start slowly; longer ones stay noisy.
+_FIRST_LENGTH = 0.4
 #: The decay's coefficients start spread over this range. The slower half do not turn, and so
 #: hold a topic whatever its distance.
 _FIRST_DECAY = (0.1, 0.9)
-#: Rivals are drawn by this power of their frequency. At 0.5, perplexity is 8% worse.
+#: Rivals are drawn by this power of their frequency. A lower one costs perplexity.
 _FLATTENING = 0.9
+#: For each side: a word with n times this share of the text is predicted 1 / √n of the time.
+_COMMON = (0.007, 0.001)
 #: The share of a probe's coefficients dropped while learning, and how many patterns there are.
-_DROPOUT, _FILTERS = 0.3, 256
+_DROPOUT, _FILTERS = 0.25, 256
 #: Weight decay, summed over all steps so that a long text is not forgotten; and in one step.
 _SHRINKAGE, _MAX_SHRINKAGE = 1.2, 0.002
 #: Steps of this share of the text visit it evenly, however it is sorted.
@@ -55,9 +58,8 @@ def learn_predictor(
         learner, ends = Learner(start, rule, pool, threads), np.cumsum(rule.chances)
         del start
         for step in progress(range(total), "Learning to predict", unit=" steps"):
-            filters = rng.integers(_FILTERS, size=(PIECES, TOKENS, 2), dtype=np.int32)
-            drawn = zip(draw_rivals(ends, rng), filters, strict=True)
-            learner.step([Piece(next(runs), *each) for each in drawn], 1 - step / total)
+            pieces = draw_pieces(np.array([*islice(runs, PIECES)]), rule, ends, rng)
+            learner.step(pieces, 1 - step / total)
     return learner.predictor()
 
 
@@ -70,6 +72,14 @@ def scattered(text: IO[bytes], count: int, rng: np.random.Generator) -> Iterator
         text.seek(4 * max(start, 0))
         text.readinto(run[max(-start, 0) :])  # type: ignore[attr-defined]
         yield run
+
+
+def draw_pieces(runs: Array, rule: Rule, ends: Array, rng: np.random.Generator) -> list[Piece]:
+    """A step's pieces, from its runs of tokens and the running sum of `rule.chances`."""
+    luck, shifts = rng.random((2, *runs.shape, 2), np.float32)
+    asked = (luck < rule.asking[runs.clip(0)]) & (runs >= 0)[..., None]
+    filters = rng.integers(len(rule.filters), size=PIECES).tolist()
+    return list(map(Piece, runs, draw_rivals(ends, rng), asked, shifts, filters))
 
 
 def draw_rivals(ends: Array, rng: np.random.Generator) -> Array:
@@ -90,7 +100,9 @@ def draw_rule(counts: Array, width: int, steps: int, rng: np.random.Generator) -
         certain |= chances > 1
         chances[certain] = 1
     kept = rng.random((_FILTERS, width // 2 - 1)) >= _DROPOUT
-    return Rule(chances, _vectors(kept / (1 - _DROPOUT)), min(_SHRINKAGE / steps, _MAX_SHRINKAGE))
+    asking = np.minimum(1, np.outer(counts.sum() / counts, _COMMON) ** 0.5)
+    filters = _vectors(kept / (1 - _DROPOUT))
+    return Rule(chances, asking, filters, min(_SHRINKAGE / steps, _MAX_SHRINKAGE))
 
 
 def first_predictor(counts: Array, settings: Settings, rng: np.random.Generator) -> Predictor:

@@ -12,10 +12,10 @@ from nengo_lexicon.reference.predictor import Predictor
 from nengo_lexicon.simd import LANES, zeros
 from nengo_lexicon.training.gradients import Scratch, Tables, descend, gradients
 
-#: Tokens in a piece, and its rivals. Thrice the rivals gain 4% in perplexity, in twice the time.
-TOKENS, RIVALS = 128, 64
-#: Pieces in a step, and so the most threads that can help. Fewer learn little better.
-PIECES = 8
+#: Tokens in a piece, and its rivals. Scoring the rivals takes two fifths of the time.
+TOKENS, RIVALS = 256, 256
+#: Pieces in a step, and so the most threads that can help. More learn less well.
+PIECES = 4
 
 
 def _pack(spectra: Array) -> Array:
@@ -50,9 +50,9 @@ class Learner:
             _pack(np.vstack([fft.rfft(start.decay), fft.rfft(start.following) * undo])),
         )
         self._tables.rest[:, 0] = start.rest
-        self._bias = -np.log(rule.chances).astype(np.float32)
-        self._gains = zeros(len(rule.filters), width // 2)
-        self._gains[:] = fft.rfft(rule.filters).real[:, :-1]
+        self._bias = np.ascontiguousarray(rule.bias(), np.float32)
+        gains = fft.rfft(rule.filters).real.round(4)  # What is dropped is exactly zero.
+        self._gains = _pack(gains * (1 + 1j))
 
         # A position is not scaled, so its gradient is `_scale` times too short.
         roles = Rate(POSITIONS.size / self._scale, POSITIONS.prior * self._scale**2)
@@ -70,8 +70,8 @@ class Learner:
         self._outputs = [Tables(*parts) for parts in zip(*slopes, strict=True)]
         self._slopes = [each.reshape(-1, each.shape[2]) for each in slopes]
         padded = width + LANES  # Rows a power of two apart would compete for lines of the cache.
-        probes, rivals = (2 * TOKENS, padded), (RIVALS, padded)
-        work = shapes[0], probes, probes, (2 * TOKENS, RIVALS), rivals, (width, RIVALS), (RIVALS,)
+        probes, columns = (2 * TOKENS, padded), (width, RIVALS + LANES)
+        work = probes, probes, (2 * TOKENS, RIVALS), columns
         self._work = [Scratch(*(zeros(*shape) for shape in work)) for _ in range(self._threads)]
 
     def step(self, pieces: Sequence[Piece], pace: float) -> None:
@@ -82,8 +82,8 @@ class Learner:
 
         def find(thread: int) -> None:
             for i in todo:
-                out, work = self._outputs[i], self._work[thread]
-                gradients(pieces[i], self._bias, self._gains, self._tables, out, work)
+                out, gains = self._outputs[i], self._gains[pieces[i].filter]
+                gradients(pieces[i], self._bias, gains, self._tables, out, self._work[thread])
 
         def move(thread: int) -> None:
             parts = self._tables, self._squares, rows, self._slopes, self._rates, self._shrinkages
