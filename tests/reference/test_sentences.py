@@ -138,6 +138,21 @@ def test_gram_matrix_is_a_kernel(lexicon, rng, monkeypatch, weighted):
     assert np.allclose(gram_of(trees[:9], trees[20:]), gram[:9, 20:])
 
 
+def test_a_denial_counts_as_a_rare_word_and_an_empty_auxiliary_for_nothing(real_lexicon):
+    def score(a, b, method="weighted"):
+        trees = (f"rise(subj price{extra})" for extra in (a, b))
+        return nl.sentence_similarity(real_lexicon, *trees, method)
+
+    assert score("", ", aux be") == score("", ", aux do") == pytest.approx(1)
+    assert score("", ", aux be", "kernel") < 0.9
+    assert score("", ", aux may") < 0.99
+    weights = nl.TreeEncoder(real_lexicon, 64, decay=1).weighting.weights
+    denied = nl.Tree.parse("rise(adv not, subj price(det no), adv now, obj tax(det this))")
+    found = dict(zip(denied.words, weights([denied]), strict=True))
+    assert found["not"] == found["no"] == 1
+    assert max(found["now"], found["this"]) <= 0.8
+
+
 def test_wide_and_deep_trees(lexicon):
     for text in "dog(" + ", ".join(["r cat"] * 100) + ")", "dog(r " * 200 + "cat" + ")" * 200:
         assert nl.sentence_similarity(lexicon, text, text, decay=1) == pytest.approx(1)

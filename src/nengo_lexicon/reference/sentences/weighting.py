@@ -32,7 +32,10 @@ ROLE_ANGLE = math.radians(50)
 
 #: The relations of function words.
 FUNCTIONS = frozenset(["aux", "case", "cc", "cop", "det", "expl", "mark"])
-_ARTICLES = frozenset(["a", "an", "the"])
+#: By relation, the words that grammar alone calls for. They have no weight.
+_EMPTY = {"det": ("a", "an", "the"), "aux": ("be", "do")}
+#: By relation, the words that deny. Common as they are, they have the weight of a rare word.
+_DENIALS = {"det": ("no", "neither"), "adv": ("not", "never")}
 #: Which way each relation turns its phrase. Any other takes the side of its head.
 _SIDES = {"subj": 1, "nsubj": 1, "iobj": 0, "obj": -1, "dobj": -1, "obl": -1}
 
@@ -76,12 +79,13 @@ class Weighting:
 
     def ceiling(self, relation: str) -> float:
         """The greatest weight of a word under `relation`."""
-        return self.decay**0.5 * (DIVIDE if self.weighted and relation in FUNCTIONS else 1)
+        is_light = self.weighted and relation in FUNCTIONS and relation not in _DENIALS
+        return self.decay**0.5 * (DIVIDE if is_light else 1)
 
     def _weight(self, word: str, relation: str) -> float:
         weight = 1.0
-        if self.weighted:
-            if relation == "det" and word in _ARTICLES:
+        if self.weighted and word not in _DENIALS.get(relation, ()):
+            if word in _EMPTY.get(relation, ()):
                 return 0.0
             if (row := self.lexicon.find(word)) is not None:
                 weight = HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + float(self.lexicon.shares[row]))
