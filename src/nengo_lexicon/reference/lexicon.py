@@ -118,7 +118,7 @@ class BaseLexicon:
             sums = self.contents.require_sums()
             if space == "meaning":
                 parts = sums.pairs, sums.context, sums.order
-                vectors = meaning.derive(*parts, self.counts, self.predictor)
+                vectors = meaning.derive(*parts, self.words, self.counts, self.predictor)
             else:
                 vectors = sums.context + sums.order if space == "combined" else getattr(sums, space)
             vectors.setflags(write=False)

@@ -2,16 +2,27 @@
 
 It joins three views of a word, each centred, reduced to its main directions
 and whitened: the pointwise mutual information of nearby words, the context
-memory, and the order memory. A predictor's vectors are a fourth. The settings
-were chosen on half of the MEN ratings.
+memory, and the order memory. These settings were chosen on half of the MEN ratings.
+
+A predictor gives two views in place of the order memory's, and the forms of a word
+are then pooled. docs/results.md names the ratings on which that was tuned.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from nengo_lexicon.algebra import Array, bind, length, normalize, unbind
+from nengo_lexicon.reference.forms import pool_forms
 from nengo_lexicon.reference.predictor import Predictor
+
+
+class _View(NamedTuple):
+    directions: int
+    weight: float
+    whitened: bool = True
+
 
 #: Content words up to this many places apart count as a pair; nearer ones count more.
 SPAN = 15
@@ -22,10 +33,11 @@ COLUMNS = 2048
 _SMOOTHING = 0.75
 #: The main directions are found on this many frequent words; rarer ones are mostly noise.
 _FITTED_WORDS = 8000
-#: Directions kept, and weight, of the pair, context and order views.
-_VIEWS = ((200, 1.0), (300, 0.8), (250, 1.1))
-#: The same for a predictor's vectors, which lose by being whitened.
-_LEARNED_VIEW = (250, 1.0)
+_PAIRS, _CONTEXT, _ORDER = _View(200, 1.0), _View(300, 0.8), _View(250, 1.1)
+#: From a predictor: ``u + m`` finds related words, and the two side by side find similar ones.
+_TOPIC, _USAGE = _View(250, 1.2, whitened=False), _View(150, 1.2)
+#: In the first, a Fourier coefficient is scaled by this power of how long a context keeps it.
+_LASTING = 0.25
 #: A word seen this often gets half the order view's weight; a rare word's order is mostly chance.
 _ORDER_EVIDENCE = 100
 #: Whitening as many directions as there are words would make all words orthogonal.
@@ -69,31 +81,35 @@ def assign_columns(columns: Array, is_content: Array) -> None:
 
 
 def derive(
-    pairs: PairCounts, context: Array, order: Array, counts: Array, predictor: Predictor | None
+    pairs: PairCounts,
+    context: Array,
+    order: Array,
+    words: Sequence[str],
+    counts: Array,
+    predictor: Predictor | None,
 ) -> Array:
-    """The meaning vectors (words, at most 1,000), at unit length or empty."""
-    # Each view is a table, and the factor that scales each of its rows: zero if it is empty.
+    """The meaning vectors (words, at most 900), at unit length or empty."""
     information = _mutual_information(pairs)
-    tables = [(information, np.sign(information.sum(axis=1)))]
-    for memory in context, order:
-        size = length(memory)
-        tables.append((memory, np.divide(1, size, out=np.zeros_like(size), where=size > 0)))
     views = [
-        weight * _reduce(*table, directions)
-        for table, (directions, weight) in zip(tables, _VIEWS, strict=True)
+        _reduce(information, np.sign(information.sum(axis=1)), _PAIRS),
+        _reduce(context, _inverse_lengths(context), _CONTEXT),
     ]
-    views[-1] *= (counts / (counts + _ORDER_EVIDENCE))[:, None]
-    if predictor:
-        (directions, weight), ones = _LEARNED_VIEW, np.ones(len(counts), np.float32)
-        views.append(weight * _reduce(_learned(predictor), ones, directions, whiten=False))
-    return normalize(np.hstack(views))
+    if not predictor:
+        view = _reduce(order, _inverse_lengths(order), _ORDER)
+        view *= (counts / (counts + _ORDER_EVIDENCE))[:, None]
+        return normalize(np.hstack([*views, view]))
+    ones = np.ones(len(counts), np.float32)
+    gains = np.fft.irfft(abs(1 - np.fft.rfft(predictor.decay)) ** -_LASTING)
+    topic = normalize(bind(predictor.words, gains))
+    topic += normalize(bind(predictor.memory, unbind(gains, predictor.previous)))
+    usage = np.hstack([normalize(predictor.words), normalize(predictor.memory)])
+    views += _reduce(topic, ones, _TOPIC), _reduce(usage, ones, _USAGE)
+    return pool_forms(normalize(np.hstack(views)), words, counts)
 
 
-def _learned(predictor: Predictor) -> Array:
-    """``u + m`` in one frame, with more weight on the coefficients that a context keeps longest."""
-    lasting = np.fft.irfft(abs(1 - np.fft.rfft(predictor.decay)) ** -0.5)
-    memory = bind(predictor.memory, unbind(lasting, predictor.previous))
-    return normalize(bind(predictor.words, lasting)) + normalize(memory)
+def _inverse_lengths(memory: Array) -> Array:
+    size = length(memory)
+    return np.divide(1, size, out=np.zeros_like(size), where=size > 0)
 
 
 def _mutual_information(pairs: PairCounts) -> Any:
@@ -106,8 +122,8 @@ def _mutual_information(pairs: PairCounts) -> Any:
     return table
 
 
-def _reduce(table: Any, scale: Array, directions: int, whiten: bool = True) -> Array:
-    """Unit vectors of each word's coordinates along the main directions."""
+def _reduce(table: Any, scale: Array, view: _View) -> Array:
+    """The rows of `table`, times `scale`, along their main directions and at the view's weight."""
     from scipy.linalg import eigh
 
     rows = np.flatnonzero(scale[:_FITTED_WORDS])
@@ -117,12 +133,13 @@ def _reduce(table: Any, scale: Array, directions: int, whiten: bool = True) -> A
         return np.zeros((len(scale), 1), np.float32)
     width, mean = fitted.shape[1], fitted.mean(axis=0)
     fitted -= mean
-    kept = min(directions, width, max(2, len(fitted) // _WORDS_PER_DIRECTION))
+    kept = min(view.directions, width, max(2, len(fitted) // _WORDS_PER_DIRECTION))
     if len(fitted) < width // 2:
         _, spread, axes = np.linalg.svd(fitted, full_matrices=False)
         variance, axes = spread[:kept] ** 2, axes[:kept].T
     else:
         variance, axes = eigh(fitted.T @ fitted, subset_by_index=(width - kept, width - 1))
-    if whiten:  # The floor keeps directions that hold only rounding error from being blown up.
+    if view.whitened:  # The floor keeps directions of mere rounding error from being blown up.
         axes = axes / np.sqrt(np.maximum(variance, 1e-4 * variance.max() + 1e-6))
-    return normalize((table @ axes) * scale[:, None] - np.outer(scale > 0, mean @ axes))
+    centred = (table @ axes) * scale[:, None] - np.outer(scale > 0, mean @ axes)
+    return view.weight * normalize(centred)
