@@ -12,6 +12,7 @@ from scipy import stats
 import nengo_lexicon as nl
 from nengo_lexicon.backend import runner
 from nengo_lexicon.backend.noise import Noise, add_noise
+from nengo_lexicon.backend.population import MAX_UNIT
 from nengo_lexicon.simd import LANES
 
 
@@ -145,3 +146,23 @@ def test_other_noise_is_nengos_own(case):
     )
     assert np.count_nonzero(ours[1] != theirs[1]) < 0.01 * np.count_nonzero(theirs[1])
     assert np.count_nonzero(ours[0] != theirs[0]) > np.count_nonzero(theirs[0])
+
+
+@pytest.mark.filterwarnings("ignore")  # Nengo cannot find the peak rates of such neurons.
+@pytest.mark.parametrize("noise", [None, WhiteNoise(Gaussian(0, 1.5), scale=False)])
+def test_skipping_neurons_at_rest_changes_no_spike(noise):
+    """Beside one neuron that always fires, no neuron of a tile is ever skipped."""
+
+    def run(restless):
+        size = LANES * MAX_UNIT
+        levels = np.repeat([-90, 60, -90, 30, -90, -1.01, 5], [3, 1, 6, 3, 6, 5, 7])
+        with nengo.Network(seed=0) as model:
+            biases = np.append(np.linspace(-2, 1, size - 1), 1000 * restless)
+            ensemble = nengo.Ensemble(size, 1, gain=np.full(size, 1.0), bias=biases, noise=noise)
+            drive = nengo.Node(nengo.processes.PresentInput(np.c_[levels], 0.001))
+            nengo.Connection(drive, ensemble.neurons, transform=np.ones((size, 1)), synapse=None)
+            nengo.Probe(ensemble.neurons)
+        return spikes(model, 300, seed=0)[0][:, :-1]
+
+    assert run(False).any()
+    assert np.array_equal(run(False), run(True))

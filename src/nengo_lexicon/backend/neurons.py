@@ -16,6 +16,7 @@ from nengo_lexicon.simd import (
     LANES,
     as_bits,
     as_floats,
+    fill,
     floor,
     if_greater,
     kernel,
@@ -23,6 +24,7 @@ from nengo_lexicon.simd import (
     magnitude,
     store,
     to_floats,
+    total,
 )
 
 _LIF, _LIF_RATE, _SPIKING_LINEAR, _LINEAR = range(4)
@@ -85,6 +87,23 @@ def initial_states(ops: list[SimNeurons], dt: float) -> list[Array]:
         for name, unit in units.items()
         if name in ops[0].state
     ]
+
+
+@inlined
+def stays_at_rest(work: Array, size: int, state: Array, at: int, dynamics: Any, noise: Any) -> bool:
+    """Whether `advance` would change nothing that matters, even with `noise` added to `work`.
+
+    That is so of LIF neurons that are held at their lowest voltage, as most words' are.
+    """
+    core, _, _, _, _, low, leak, _ = dynamics
+    if core != _LIF or leak or total(magnitude(load(state, at) - low)) != 0:
+        return False
+    unrest = fill(0)
+    for i in range(0, size, LANES):
+        current, refractory = load(work, i), load(state, at + size + i)
+        unrest += _at_least(0, current + noise - low) + current * 0  # NaN if it is not finite.
+        unrest += magnitude(load(state, at + i) - low) + _at_least(0, refractory - 1)
+    return total(unrest) == 0
 
 
 @inlined

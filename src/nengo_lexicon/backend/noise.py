@@ -25,6 +25,8 @@ from nengo_lexicon.simd import (
 
 #: From one neuron's counter to the next: 2**32 over the golden ratio.
 _STRIDE = 0x9E3779B9
+#: No sample is as many standard deviations as this.
+FURTHEST = 6.4
 
 
 def moments(op: SimProcess, dt: float) -> tuple[float, float]:

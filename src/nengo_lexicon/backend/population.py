@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nengo_lexicon.backend.linear import Array, Stage
-from nengo_lexicon.backend.neurons import Dynamics, advance
-from nengo_lexicon.backend.noise import add_noise
+from nengo_lexicon.backend.neurons import Dynamics, advance, stays_at_rest
+from nengo_lexicon.backend.noise import FURTHEST, add_noise
 from nengo_lexicon.simd import (
     LANES,
     aligned,
@@ -141,6 +141,7 @@ def _run_tiles(values: Array, start: int, stop: int, low: int, high: int, argume
     spare, width = MAX_UNIT * LANES, values.shape[1]
     for tile in range(low, high):
         size, n_inputs, n_outputs = tiles[tile, 0] * LANES, tiles[tile, 1], tiles[tile, 2]
+        loudest = load(spreads, tile * LANES) * FURTHEST
         for t in range(start, stop):
             w, row = tiles[tile, 3], t * width
             for k in range(tiles[tile, 5], tiles[tile, 5] + n_inputs):
@@ -164,15 +165,17 @@ def _run_tiles(values: Array, start: int, stop: int, low: int, high: int, argume
                         store(work, i, load(work, i) + load(weights, w + i) * x)
             for k in range(tiles[tile, 7], tiles[tile + 1, 7]):
                 work[feeds[k, 0]] += feed_weights[k] * values[t, feeds[k, 1]]
-            if tiles[tile, 9]:
-                add_noise(work, size, tile, origin[0] + t, spreads, keys)
-            advance(work, size, state, tiles[tile, 4], dynamics)
+            resting = stays_at_rest(work, size, state, tiles[tile, 4], dynamics, loudest)
+            if not resting:
+                if tiles[tile, 9]:
+                    add_noise(work, size, tile, origin[0] + t, spreads, keys)
+                advance(work, size, state, tiles[tile, 4], dynamics)
 
             for k in range(n_outputs):
                 w += size
                 decoded = fill(0)
-                for i in range(0, size, LANES):
+                for i in range(0, 0 if resting else size, LANES):
                     decoded += load(weights, w + i) * load(work, i)
                 store(values, row + first + tiles[tile, 6] + k * LANES, decoded)
             for k in range(tiles[tile, 8], tiles[tile + 1, 8]):
-                values[t, first + tiles[-1, 6] + k] = work[taps[k]]
+                values[t, first + tiles[-1, 6] + k] = 0 if resting else work[taps[k]]
