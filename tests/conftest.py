@@ -39,6 +39,11 @@ def real_lexicon(speeches):
 
 
 @pytest.fixture(scope="session")
+def predicting(speeches):
+    return nl.train(speeches, dimensions=256, max_words=1000, epochs=3)
+
+
+@pytest.fixture(scope="session")
 def saved(lexicon, tmp_path_factory):
     path = tmp_path_factory.mktemp("saved") / "harbour.lexicon"
     lexicon.save(path)

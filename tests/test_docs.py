@@ -20,6 +20,7 @@ from nengo_lexicon.cli import commands
         "docs/sentences.md",
         "docs/neurons.md",
         "docs/report.md",
+        "docs/reader.md",
     ],
 )
 def test_the_code_runs_and_prints_what_its_comments_say(page, root, tmp_path, monkeypatch):

@@ -5,6 +5,7 @@ from . import models as models
 from . import networks as networks
 from .analysis.evaluation import evaluate as evaluate
 from .analysis.senses import word_senses as word_senses
+from .analysis.trial_files import read_trials as read_trials
 from .backend import Simulator as Simulator
 from .corpus.sources import Corpus as Corpus
 from .corpus.sources import default_corpus as default_corpus
@@ -23,6 +24,7 @@ from .models import SpikingLexicon as SpikingLexicon
 from .models import SpikingSentences as SpikingSentences
 from .models import SpikingSettings as SpikingSettings
 from .models import train_spiking as train_spiking
+from .models.reader import Reader as Reader
 from .reference.encodings import Encoding as Encoding
 from .reference.encodings import PositionEncoding as PositionEncoding
 from .reference.ranking import Match as Match

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from nengo_lexicon.cli import building, comparing, predicting, querying, sentences  # noqa: F401 - the commands
+from nengo_lexicon.cli import building, comparing, predicting, querying, reading, sentences  # noqa: F401 - the commands
 from nengo_lexicon.cli.shared import commands
 from nengo_lexicon.errors import LexiconError
 

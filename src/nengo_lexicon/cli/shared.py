@@ -95,15 +95,19 @@ def printing(command: Any) -> Any:
     return click.option("--json", "as_json", is_flag=True, help="Print JSON.")(show)
 
 
+def backend(simulator: str) -> Any:
+    """The class that ``--simulator`` names."""
+    import nengo
+
+    return nengo.Simulator if simulator == "nengo" else nl.Simulator
+
+
 def brain_for(
     lexicon: "nl.Lexicon", simulator: str, seed: int, neurons: str | None, **changes: Any
 ) -> "nl.SpikingLexicon":
     """A `SpikingLexicon` on the backend that ``--simulator`` names."""
-    import nengo
-
-    backend = nengo.Simulator if simulator == "nengo" else nl.Simulator
     settings = nl.CORTICAL if neurons == "cortical" else nl.PRECISE
-    return nl.SpikingLexicon(lexicon, seed, backend, settings, **changes)
+    return nl.SpikingLexicon(lexicon, seed, backend(simulator), settings, **changes)
 
 
 def check_output(output: str, inputs: Iterable[str], kind: Kind | None, force: bool) -> None:

@@ -89,6 +89,10 @@ class Experiment:
         settings = {name: getattr(self.args, name) for name in ("dimensions", "max_words", "seed")}
         return train(self.corpus if corpus is None else corpus, **settings | changes)
 
+    def predicting(self) -> Lexicon:
+        """The saved ``--lexicon``, or else one trained with a predictor."""
+        return Lexicon.load(self.args.lexicon) if self.args.lexicon else self.train(epochs=3)
+
     def seeds(self) -> Iterator[int]:
         """Make each of ``--seeds`` seeds, from ``--seed`` up, the experiment's own in turn."""
         first = self.args.seed

@@ -4,6 +4,7 @@ from nengo_lexicon.models.completion import Completion
 from nengo_lexicon.models.composition import Composition, SpikingSentences
 from nengo_lexicon.models.learning import Learning, train_spiking
 from nengo_lexicon.models.model import Model
+from nengo_lexicon.models.reading import Recognition
 from nengo_lexicon.models.retrieval import WORD_TIME, Decoding, Neighbors, Resonance
 from nengo_lexicon.models.settings import CORTICAL, PRECISE, STAGES, SpikingSettings
 from nengo_lexicon.models.spiking_lexicon import Reading, SpikingLexicon
@@ -21,6 +22,7 @@ __all__ = [
     "Model",
     "Neighbors",
     "Reading",
+    "Recognition",
     "Resonance",
     "SpikingLexicon",
     "SpikingSentences",

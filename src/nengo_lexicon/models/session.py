@@ -3,8 +3,9 @@
 import os
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 import nengo
@@ -16,7 +17,7 @@ from nengo_lexicon.models.model import Model
 from nengo_lexicon.models.recorder import Recorder
 from nengo_lexicon.models.settings import is_among
 from nengo_lexicon.models.stimuli import DT, Segment, Stimulus
-from nengo_lexicon.models.trace import Trace, read_nodes
+from nengo_lexicon.models.trace import Recording, Trace, read_nodes
 
 #: A run is cut into parts of at most this many recorded values, which Nengo keeps as floats.
 _PART = 1 << 25
@@ -71,7 +72,7 @@ class Trials:
         )
 
 
-class Session:
+class Rig:
     """A model with a stimulus and probes, built on a simulator.
 
     Parameters
@@ -99,56 +100,91 @@ class Session:
         self._trials = Trials(seed)
         with build_settings():
             with nengo.Network(seed=seed % 2**31, add_to_container=False) as self.network:
-                self.model = model = define()
-                self._stimulus = Stimulus(model.ports)
+                self.model: Any = define()
+                self._stimulus = Stimulus(self.model.ports)
                 self._stimulus.connect()
-                if hasattr(model, "output"):
-                    nengo.Probe(model.output, label="output")
+                if hasattr(self.model, "output"):
+                    nengo.Probe(self.model.output, label="output")
                 if prepare:
-                    prepare(model)
+                    prepare(self.model)
                 self._extra = _by_label(self.network.all_probes)
-                self._probes = [nengo.Probe(node) for node in read_nodes(model.cleanup)]
+                self._probes = self._add_probes()
                 self._recorders = {
                     name: Recorder(stage.all_ensembles, is_among(name, record))
-                    for name, stage in model.stages.items()
+                    for name, stage in self.model.stages.items()
                     if stage.all_ensembles
                 }
             self.simulator = simulator(self.network, dt=DT, progress_bar=False)
-        self._per_spike = model.cleanup.competition.spike_sizes() / DT
+        self._part = max(1, _PART // (1 + sum(len(r.neurons) for r in self._recorders.values())))
+        self._kept: list[tuple[list[Array], list[Any]]] = []
+
+    def _add_probes(self) -> list[nengo.Probe]:
+        raise NotImplementedError
+
+    def _reset(self, seed: int) -> None:
+        self.simulator.reset(seed=seed)
+        self._kept = []
+
+    def _advance(
+        self, steps: int, probes: Sequence[nengo.Probe], keep: bool = True
+    ) -> Iterator[list[Array]]:
+        """Run on, part by part, and yield the data of `probes`. `keep` that for `_recordings`."""
+        sim = self.simulator
+        for start in range(0, steps, self._part):
+            sim.clear_probes()
+            sim.run_steps(min(self._part, steps - start))
+            if keep:
+                extra = [sim.data[probe] for probe in self._extra.values()]
+                self._kept.append((extra, [r.take(sim.data) for r in self._recorders.values()]))
+            yield [sim.data[probe] for probe in probes]
+
+    def _recordings(self) -> tuple[dict[str, Recording], dict[str, Array]]:
+        """Since the last reset: the stages' spikes, and the data of the user's probes."""
+        (extra, recorded), self._kept = zip(*self._kept, strict=True), []
+        parts = zip(self._recorders.items(), zip(*recorded, strict=True), strict=True)
+        steps = self.simulator.n_steps
+        return (
+            {name: recorder.join(taken, steps) for (name, recorder), taken in parts},
+            dict(zip(self._extra, joined(extra), strict=True)),
+        )
+
+
+class Session(Rig):
+    """A `Rig` whose model ends in a clean-up, and answers each query from rest."""
+
+    def _add_probes(self) -> list[nengo.Probe]:
+        return [nengo.Probe(node) for node in read_nodes(self.model.cleanup)]
+
+    @cached_property
+    def _per_spike(self) -> Array:
+        return self.model.cleanup.competition.spike_sizes() / DT
 
     def run(self, segments: Sequence[Segment], words: Sequence[str], read_time: float) -> Trace:
         """Play `segments` to the model from rest, so that no answer depends on the one before."""
-        steps, sim = self._stimulus.play(segments), self.simulator
+        steps = self._stimulus.play(segments)
         shown = (np.asarray(v).tobytes() for _, vectors in segments for v in vectors.values())
-        sim.reset(seed=self._trials.next_seed(b"".join(shown)))
-        size = max(1, _PART // (1 + sum(len(r.neurons) for r in self._recorders.values())))
-        probes, recorders = [*self._probes, *self._extra.values()], self._recorders
-        probed, recorded = [], []
-        for start in range(0, steps, size):
-            if start:
-                sim.clear_probes()
-            sim.run_steps(min(size, steps - start))
-            probed.append([sim.data[probe] for probe in probes])
-            recorded.append([recorder.take(sim.data) for recorder in recorders.values()])
-        activity, threshold, probe, *extra = map(_joined, zip(*probed, strict=True))
+        self._reset(self._trials.next_seed(b"".join(shown)))
+        activity, threshold, probe = joined(self._advance(steps, self._probes))
         if self.model.fourier:
             probe = from_fourier(probe.reshape(steps, -1, self.model.dimensions)).reshape(steps, -1)
-        parts = zip(recorders.items(), zip(*recorded, strict=True), strict=True)
         return Trace(
             words,
             activity,
             threshold[:, 0],
             probe,
-            {name: recorder.join(taken, steps) for (name, recorder), taken in parts},
-            dict(zip(self._extra, extra, strict=True)),
+            *self._recordings(),
             self.model.cleanup.competition.scale,
             self._per_spike,
             read_time,
         )
 
 
-def _joined(parts: Sequence[Array]) -> Array:
-    return parts[0] if len(parts) == 1 else np.concatenate([part for part in parts if len(part)])
+def joined(parts: Iterable[Sequence[Array]]) -> list[Array]:
+    """Each probe's data over a whole run, from all of the probes' data for each part of it."""
+    return [
+        each[0] if len(each) == 1 else np.concatenate([part for part in each if len(part)])
+        for each in zip(*parts, strict=True)
+    ]
 
 
 def _by_label(probes: Sequence[nengo.Probe]) -> dict[str, nengo.Probe]:

@@ -16,6 +16,7 @@ STAGES = (
     *("word", "recall", "memory", "position", "binding", "summation", "relay"),
     *("cleanup", "inhibition", "winner"),
     *("resonance", "decoding", "topic", "opposite", "sentence"),
+    *("presence", "context", "meaning", "expectation", "race", "error"),
 )
 
 

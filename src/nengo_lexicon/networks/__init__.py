@@ -4,8 +4,11 @@ from nengo_lexicon.networks.bank import Bank
 from nengo_lexicon.networks.binding import CircularConvolution, Product
 from nengo_lexicon.networks.cleanup import Cleanup, Recall
 from nengo_lexicon.networks.competition import Competition, WinnerTakeAll
+from nengo_lexicon.networks.mismatch import Mismatch
 from nengo_lexicon.networks.normalization import Normalization
 from nengo_lexicon.networks.plasticity import MemorySynapses
+from nengo_lexicon.networks.race import Race
+from nengo_lexicon.networks.sequence import Presence, ShiftRegister
 from nengo_lexicon.networks.state import Summation, VectorState
 from nengo_lexicon.networks.tuning import Tuning
 
@@ -15,9 +18,13 @@ __all__ = [
     "Cleanup",
     "Competition",
     "MemorySynapses",
+    "Mismatch",
     "Normalization",
+    "Presence",
     "Product",
+    "Race",
     "Recall",
+    "ShiftRegister",
     "Summation",
     "Tuning",
     "VectorState",

@@ -100,6 +100,8 @@ class Recall(_Memory):
     Attributes
     ----------
     input, output : Node
+    found : Node (items,)
+        About 1 for an item that matches.
     """
 
     def __init__(
@@ -117,6 +119,6 @@ class Recall(_Memory):
             curves = tuning.rising(starts, size=len(keys), shares=tuning.SATURATED)
             self.items = Bank(len(keys), curves, at_rest=True, label="items")
             nengo.Connection(self.input, self.items.input, transform=keys, synapse=None)
-        found = self.items.decode(partial(np.less, threshold), "found", True, x=np.ones(1))
+        self.found = self.items.decode(partial(np.less, threshold), "found", True, x=np.ones(1))
         same = values.shape[1] == self.dimensions
-        self.output = self.new_blend(found, values, self.vocab if same else None)
+        self.output = self.new_blend(self.found, values, self.vocab if same else None)

@@ -80,8 +80,9 @@ class Design:
     balance : float
         The strength of a working memory's fast inhibition, which equal slow excitation offsets.
         The pair resists any change, such as the leak that lost neurons cause.
-    ranking, choosing : Rivalry
-        For the clean-up, and for the winner-take-all after it.
+    ranking, choosing, expecting : Rivalry
+        For the clean-up, the winner-take-all after it, and a reader's expectation, in which
+        dozens of words stay active and an input of 1 is 10 nats.
     """
 
     name: str
@@ -97,6 +98,7 @@ class Design:
     balance: float
     ranking: Rivalry
     choosing: Rivalry
+    expecting: Rivalry
 
     def __repr__(self) -> str:
         return f"<{self.name} design>"
@@ -138,6 +140,18 @@ PRECISE = Design(
         fast_share=0.017,
         self_excitation=0.1,  # More would let a phrase's early leader hold off a better word.
         input_synapse=0.075,
+    ),
+    expecting=Rivalry(
+        floor=0.0,
+        reach=1.0,
+        free_activity=10.0,
+        activity_per_threshold=20.0,
+        inhibitory_neurons=200,
+        recruitment=0.9,
+        headroom=1.0,
+        sensing_synapse=0.001,
+        slow_synapse=0.1,
+        fast_share=0.02,
     ),
 )
 
@@ -182,5 +196,18 @@ CORTICAL = Design(
         fast_share=0.25,
         self_excitation=0.55,
         input_synapse=0.045,
+    ),
+    expecting=Rivalry(
+        floor=0.0,
+        reach=0.5,
+        free_activity=6.0,
+        activity_per_threshold=10.0,
+        inhibitory_neurons=1000,
+        recruitment=0.07,
+        headroom=2.0,
+        sensing_synapse=0.003,
+        slow_synapse=0.1,
+        fast_share=0.05,
+        input_synapse=0.02,
     ),
 )

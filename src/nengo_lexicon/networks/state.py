@@ -22,9 +22,9 @@ _CLEARING_RATE = 80.0
 #: saturates on a full sum, but leaves little noise behind in an empty one.
 _COPY_NEURONS, _COPY_RANGE = 0.25, 0.2
 #: The gate's neurons fall silent as `clear` passes 0.5.
-_GATE_STARTS = np.linspace(-0.6, -0.4, 30)
-#: The closed gate's inhibition, in radii: enough to silence a copy of the longest sum.
-_GATE_INHIBITION = 1 / _COPY_RANGE
+_GATE_STARTS = np.linspace(-0.6, -0.4, 200)
+#: The closed gate's inhibition, in radii: enough to silence a copy of the largest difference.
+_GATE_INHIBITION = 2 / _COPY_RANGE
 
 
 class VectorState(VectorNetwork):
@@ -85,6 +85,8 @@ class Summation(VectorNetwork):
     input, output : Node (D,)
     clear : Node (1,)
         If `clearable`, an input of 1 empties the sum within 100 ms.
+    target : Node (D,)
+        If `clearable`, what `clear` puts in the sum's place; zero unless it is given an input.
     """
 
     def __init__(
@@ -118,14 +120,17 @@ class Summation(VectorNetwork):
 
     def _add_clearing(self, n_neurons: int, length: float) -> None:
         """A negative copy of the sum feeds back, unless a tonically active gate inhibits it."""
-        self.clear = nengo.Node(size_in=1, label="clear")
+        self.clear, self.target = nengo.Node(size_in=1, label="clear"), self.new_input("target")
+        excess = nengo.Node(size_in=self.dimensions, label="excess")
+        nengo.Connection(self.state.output, excess, synapse=None)
+        nengo.Connection(self.target, excess, transform=-1, synapse=None)
         if self.neurons.ideal:
-            gated = exact(lambda x: x[0] * x[1:], 1 + self.dimensions, "negative copy")
+            gated = exact(lambda x: (x[0] > 0.5) * x[1:], 1 + self.dimensions, "negative copy")
             nengo.Connection(self.clear, gated[0], synapse=None)
-            nengo.Connection(self.state.output, gated[1:], synapse=None)
+            nengo.Connection(excess, gated[1:], synapse=None)
         else:
             copy = VectorState(self.vocab, n_neurons, _COPY_RANGE * length, label="negative copy")
-            nengo.Connection(self.state.output, copy.input, synapse=SYNAPSE / 2)
+            nengo.Connection(excess, copy.input, synapse=SYNAPSE / 2)
             gate = Bank(1, tuning.rising(_GATE_STARTS, 0.0), label="gate")
             nengo.Connection(self.clear, gate.input, transform=-1, synapse=None)
             closed = gate.decode(np.ones_like, equal=True, x=np.zeros(1))

@@ -1,4 +1,4 @@
-"""A column of text in a CSV or TSV file."""
+"""The rows of a CSV or TSV file, and a column of text in it."""
 
 import csv
 import itertools
@@ -43,14 +43,15 @@ def _unquoted(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
         ]
 
 
-def read_table(source: Source) -> Iterator[str]:
-    """The cells under the heading that is the source's field."""
+def read_rows(source: Source) -> Iterator[list[str]]:
+    """The heading that holds the source's field, and then the rows below it that are not empty."""
     csv.field_size_limit(2**31 - 1)
     lines = source.lines()
     top = list(itertools.islice(lines, _TITLE_LINES))
     if not any(map(str.strip, top)):
         return
     start, separator, names = _heading(source, top)
+    yield names
     column = names.index(find_field(names, source.field))
     body = itertools.chain(top[start:], lines)
     # Most TSV files have no quoting, so a stray quotation mark must not join their rows.
@@ -68,11 +69,18 @@ def read_table(source: Source) -> Iterator[str]:
             if any(map(str.strip, cells)) and cells != names:
                 if len(cells) <= column or any(map(str.strip, cells[len(names) :])):
                     raise csv.Error(f"{len(cells)} cells under {len(names)} headings")
-                if cells[column] not in _NULLS:
-                    yield cells[column]
+                yield cells
             line = start + 1 + getattr(rows, "line_num", line - start)
     except csv.Error as error:
         raise InputError(
             f"{source.name}, line {line}: {error}; put text that holds the separator or a line "
             "end in double quotes, and double the quotes inside it"
         ) from error
+
+
+def read_table(source: Source) -> Iterator[str]:
+    """The cells under the heading that is the source's field."""
+    rows = read_rows(source)
+    if names := next(rows, None):
+        column = names.index(find_field(names, source.field))
+        yield from (cells[column] for cells in rows if cells[column] not in _NULLS)

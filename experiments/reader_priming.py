@@ -1,0 +1,83 @@
+"""The spiking reader on the Semantic Priming Project's lexical decisions at 200 ms.
+
+Give the project's item files as --related and --unrelated. Each target follows its related and its
+unrelated prime. Without them, a model-labelled sample shows the method only, with the primes
+dealt to other targets as the unrelated ones.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import nengo_lexicon as nl
+from nengo_lexicon.algebra import cosine
+from nengo_lexicon.analysis.reading_plots import plot_reaction_times, plot_waveforms
+from nengo_lexicon.harness.experiment import Experiment
+from nengo_lexicon.harness.participants import OPTIONS, correlation, difference, half_of, read_dealt
+
+SAMPLE = str(Path(__file__).parents[1] / "corpus" / "primes.csv")
+PEOPLE = {"LDT 200ms RT": "people's ms", "LDT 200ms Z": "people's z"}
+
+
+def load(path, prime, condition):
+    table = nl.read_trials(path, [prime, "TargetWord"])
+    table = table.rename(columns={prime: "prime", "TargetWord": "target", **PEOPLE})
+    table = table.reindex(columns=["prime", "target", *PEOPLE.values()])
+    return table.assign(item=table["target"], condition=condition)
+
+
+def regression(table):
+    """People's times as fitted, on these very items, by log frequency and the meaning cosine."""
+    primes, targets = (lexicon.rows(table[name]) for name in ("prime", "target"))
+    meaning, people = lexicon.memory("meaning"), table["people's z"].to_numpy(float)
+    cosines = cosine(meaning[primes], meaning[targets])
+    design = np.column_stack([np.ones(len(table)), np.log(lexicon.shares[targets]), cosines])
+    return design @ np.linalg.lstsq(design, np.nan_to_num(people))[0]
+
+
+options = {"related": SAMPLE, "unrelated": None, "half": "held-out", "items": 0}
+with Experiment(__file__, __doc__, **OPTIONS, **options) as run:
+    args, lexicon = run.args, run.predicting()
+    related = load(args.related, "Prime", "related")
+    unrelated = related.assign(prime=np.roll(related["prime"], 3), condition="unrelated")
+    if args.unrelated:
+        unrelated = load(args.unrelated, "Unrelated", "unrelated")
+    trials = pd.concat([related, unrelated])
+    known = trials[[p in lexicon and t in lexicon for p, t in trials[["prime", "target"]].values]]
+    # The file lists a few targets twice, and those would fall in both halves.
+    listed = known[known["condition"] == "related"].merge(
+        known[known["condition"] != "related"], on="item"
+    )["item"]
+    whole = set(listed.drop_duplicates(keep=False))
+    items = [item for item in half_of(listed, args.half, args.items) if item in whole]
+    table = read_dealt(lexicon, known[known["item"].isin(items)], args, soa=0.2, waveforms=True)
+
+    found = {
+        "priming (ms)": difference(table, "ms", "unrelated", "related"),
+        "priming (N400)": difference(table, "n400", "unrelated", "related"),
+    }
+    for seed, own in table.groupby("participant"):
+        found[f"priming (ms), participant {seed}"] = difference(own, "ms", "unrelated", "related")
+    if args.unrelated:
+        wide = table.pivot(index="item", columns="condition", values=["ms", "people's z"])
+        gains = (wide[name]["unrelated"] - wide[name]["related"] for name in ("ms", "people's z"))
+        found |= {
+            "people's priming (ms)": difference(table, "people's ms", "unrelated", "related"),
+            "r with people's z-scored times": correlation(table["ms"], table["people's z"]),
+            "r with people's raw times": correlation(table["ms"], table["people's ms"]),
+            "r with each item's priming": correlation(*gains),
+            "r of a regression on the vectors": correlation(regression(table), table["people's z"]),
+        }
+    rows = [{"measure": name, **estimate._asdict()} for name, estimate in found.items()]
+    counts = {
+        "items in the lexicon": len(whole),
+        "items shown": len(items),
+        "targets recognised": table["correct"].mean(),
+        "mean time (ms)": table["ms"].mean(),
+    }
+    rows += [{"measure": name, "value": value} for name, value in counts.items()]
+    run.table("reader_priming", rows, table.drop(columns="waveform").to_dict("records"))
+    with run.figure("reader_priming", 2) as (left, right):
+        plot_reaction_times(table, "condition", left)
+        plot_waveforms(table, "condition", right)
