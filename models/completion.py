@@ -1,6 +1,7 @@
-"""Completion finds the likeliest word for a blank. It goes beyond the paper's resonance: near words
-weigh more, and each word rests at a level that follows its frequency, so "the" leads until the
-phrase has come in.
+"""Completion finds the likeliest word for a blank. It goes beyond the
+paper's resonance: near words weigh more, and each word rests at a
+level that follows its frequency, so "the" leads until the phrase has
+come in.
 """
 
 from dataclasses import replace
@@ -23,12 +24,12 @@ def ask(text):
     """Show each word in turn, with its position."""
     phrase = gui.with_blank(text)
     turns = stimuli.completion(lexicon, phrase, settings)
-    answer, cues = lexicon.complete(phrase), lexicon.cues(phrase)
+    answer = lexicon.complete(phrase)
     return gui.Trial(
         phrase,
         reference=answer,
         segments=[part for turn in turns for part in turn],
-        pointers=gui.pointers(lexicon, cues, answer, lexicon.predictor),
+        pointers=completion.pointers(phrase, answer),
         length=1 / completion.unit,
         zero=completion.zero,
     )

@@ -1,6 +1,7 @@
-"""Decoding asks which word stands at a position around another: "luther -1" is the word before
-luther, and a word alone asks what follows it. Neurons unbind the position from the word's memory,
-and clean the result up against every word.
+"""Decoding asks which word stands at a position around another:
+"luther -1" is the word before luther, and a word alone asks what
+follows it. Neurons unbind the position from the word's memory, and
+clean the result up against every word.
 """
 
 from dataclasses import replace
@@ -16,7 +17,7 @@ lexicon = gui.open_lexicon()
 # Edit anything, and press play again.
 settings = replace(nl.PRECISE, per_square=80, per_word=8)
 # With True, neurons also recall the memory from the word.
-settings = replace(settings, lexical_access=True)
+settings = replace(settings, lexical_access=False)
 
 
 def ask(text):

@@ -1,6 +1,7 @@
-"""Learning starts from empty synapses, and teaches each sentence once, to the neurons and to the
-reference. It knows only these words: the, a, dog, cat, mouse, bird, cheese, bone, worm, chased,
-ate, saw and found. A reset makes both forget.
+"""Learning starts from empty synapses, and teaches each sentence
+once, to the neurons and to the reference. It knows only these words:
+the, a, dog, cat, mouse, bird, cheese, bone, worm, chased, ate, saw
+and found. A reset makes both forget.
 """
 
 import nengo

@@ -1,6 +1,7 @@
-"""Resonance fills a blank: neurons bind each word to its position, add the pairs up, and find the
-word whose memory matches. This is the paper's method, and it favours rare words. For the likely
-word, open the completion scene, which does better.
+"""Resonance fills a blank: neurons bind each word to its position,
+add the pairs up, and find the word whose memory matches. This is the
+paper's method, and it favours rare words. For the likely word, open
+the completion scene, which does better.
 """
 
 from dataclasses import replace

@@ -1,6 +1,7 @@
-"""Neurons compose a subject, a verb and an object into one vector, and find the most similar in a
-fixed store of 168 sentences. The store has eight nouns and three verbs, in every order; a query
-may use any words. Swap the nouns, and another sentence wins.
+"""Neurons compose a subject, a verb and an object into one vector,
+and find the most similar in a fixed store of 168 sentences. The store
+has eight nouns and three verbs, in every order; a query may use any
+words. Swap the nouns, and another sentence wins.
 """
 
 from dataclasses import replace

@@ -1,5 +1,6 @@
-"""Binding joins a word's vector to a position's by circular convolution, and gives a vector
-that is like neither. Neurons multiply their Fourier coefficients. Type a word and a position.
+"""Binding joins a word's vector to a position's by circular
+convolution, and gives a vector that is like neither. Neurons multiply
+their Fourier coefficients. Type a word and a position.
 """
 
 import nengo

@@ -1,6 +1,7 @@
-"""A clean-up finds the words in a noisy vector. Every word has a few neurons, and shared inhibition
-silences all but the best matches. Type a few words: they are blended with noise, the second at
-half strength and the third at a third.
+"""A clean-up finds the words in a noisy vector. Every word has a few
+neurons, and shared inhibition silences all but the best matches. Type
+a few words: they are blended with noise, the second at half strength
+and the third at a third.
 """
 
 import nengo

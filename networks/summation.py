@@ -1,5 +1,6 @@
-"""A working memory adds up the vectors of words that come one after another, and holds their sum
-once they have gone. Type up to nine words.
+"""A working memory adds up the vectors of words that come one after
+another, and holds their sum once they have gone. Type up to nine
+words.
 """
 
 import nengo

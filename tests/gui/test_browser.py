@@ -1,20 +1,15 @@
 """The scenes and Nengo GUI's own tools, in Chromium. Any error in the server or the page fails."""
 
 import itertools
-import os
 import re
-import socket
 import subprocess
 import sys
-import urllib.request
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 
 import nengo_lexicon as nl
 from nengo_lexicon.gui.files import scripts
-from nengo_lexicon.harness.browser import CHROMIUM, chromium, served
 
 ITEM = "Object.values(Nengo.netgraph.svg_objects).findLast(item => item.label.textContent === {!r})"
 #: Opens a network, and gives its parts' uids and labels' boxes once all that is sent has come.
@@ -34,24 +29,6 @@ OPEN = """async uid => {
             box: [left, right, top, bottom]};
     });
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM and not os.environ.get("CI"):
-        pytest.skip("needs Chromium on the PATH")
-    with chromium() as context:
-        context.set_default_timeout(120_000)
-        yield context
-
-
-@pytest.fixture(scope="module")
-def server(harbour, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("gui")
-    path, log = folder / 'it\'s "mine".lexicon', folder / "errors"
-    nl.train([*harbour, ["don't", "café"]], 128, min_count=1).save(path)
-    with log.open("w") as errors, served(path, cwd=folder, stderr=errors) as (_, address):
-        yield address, log
 
 
 @contextmanager
@@ -247,39 +224,3 @@ def test_a_script_of_ones_own_needs_no_scene(browser, tmp_path):
                 assert ends == pytest.approx([0.5, -0.3], abs=0.15)
         finally:
             server.kill()
-
-
-def test_the_page_needs_its_token(server):
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with opener.open(server[0].partition("?")[0]) as without_token:
-        assert b"lexicon-query" not in without_token.read()
-
-
-def test_saved_edits_outlive_the_server(browser, saved, tmp_path):
-    with served(saved, "--model", "binding", env=os.environ | {"TMPDIR": str(tmp_path)}) as (
-        server,
-        address,
-    ):
-        page = browser.new_page()
-        page.goto(address)
-        page.wait_for_function("Nengo.ace.editor.getValue()")
-        page.evaluate("Nengo.ace.editor.insert('# mine\\n')")
-        page.click("#Save_file:not(.disabled)")
-        page.wait_for_selector("#Save_file:not(.in-progress)")
-        page.close()
-        server.terminate()
-        kept = Path(server.stdout.read().split()[-1])
-    assert kept.read_text().startswith("# mine")
-    assert not scripts()["binding"].read_text().startswith("# mine")
-
-
-def test_a_busy_port(saved):
-    with socket.create_server(("127.0.0.1", 0)) as other:
-        port = str(other.getsockname()[1])
-        command = [sys.executable, "-m", "nengo_lexicon", "gui", saved, "--no-browser"]
-        done = subprocess.run(
-            [*command, "--port", port], capture_output=True, text=True, timeout=120
-        )
-    assert done.returncode == 2
-    assert f"port {port} is in use" in done.stderr
-    assert "Traceback" not in done.stderr

@@ -4,8 +4,11 @@ from typing import Any
 
 import nengo
 
+from nengo_lexicon.algebra import Array
+from nengo_lexicon.gui.queries import pointers
 from nengo_lexicon.models import Completion
 from nengo_lexicon.networks import Summation
+from nengo_lexicon.reference.ranking import Matches
 
 
 class ClearableCompletion(Completion):
@@ -17,3 +20,12 @@ class ClearableCompletion(Completion):
         summation = super()._sum(source, length, clearable=True)
         nengo.Connection(self.ports["clear"], summation.clear, synapse=None)
         return summation
+
+    def pointers(self, phrase: str, answer: Matches) -> dict[str, Array]:
+        """The vectors that the stages carry for `phrase`, by name."""
+        lexicon, cues = self.lexicon, self.lexicon.cues(phrase)
+        named = pointers(lexicon, cues, answer, lexicon.predictor)
+        for offset, row in () if lexicon.predictor else cues.items():
+            named[f"cues of {lexicon.words[row]}"] = lexicon.completer.cues(row).ravel()
+            named[f"opposite of {offset}"] = lexicon.completer.roles(offset)[1]
+        return named

@@ -40,6 +40,10 @@ class Lessons(Readout):
         ]
         segments = [*recall, *self._model.lesson(sentence), (_FADING, {}), *recall]
         named = {word: self._lexicon.vector(word, "environment") for word in words}
+        encoder = self._model.encoder
+        named |= {f"position {k}": self._lexicon.position(k) for k in encoder.encoding.roles}
+        for place, word in enumerate(words):
+            named[f"around {word}"] = encoder.encoding.order_vector(encoder.around(sentence, place))
         return Trial(" ".join(words), sentence, segments, pointers=named)
 
     def reset(self) -> None:

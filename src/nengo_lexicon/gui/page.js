@@ -2,7 +2,7 @@
 window.Lexicon = window.Lexicon || (function () {
     'use strict';
     // Milliseconds between redraws. Nengo GUI's own 10 would take a core from the simulator.
-    const REDRAW = 70;
+    const REDRAW = 90;
     const NEURONS = /\bnl\.(PRECISE|CORTICAL)\b/g;
     const STYLE = `
         .graph, .graph .legend { background: rgba(255, 255, 255, 0.85); }
@@ -28,6 +28,7 @@ window.Lexicon = window.Lexicon || (function () {
         .lexicon-mark { stroke-dasharray: 3 4; stroke-width: 0.7; }
         .lexicon-legend span { white-space: nowrap; margin-right: 4px; }
         .lexicon-hint { text-align: center; margin-top: 40px; font-size: 18px; color: #555; }
+        #lexicon-way-back { position: absolute; margin: 6px; padding: 2px 8px; background: white; }
         #lexicon-complaint { color: #b04a00; margin-top: 3px; }`;
     $('<style>').text(STYLE).appendTo('head');
 
@@ -48,6 +49,11 @@ window.Lexicon = window.Lexicon || (function () {
     function look(scale, x, y) {
         Nengo.netgraph.scale = scale;
         Nengo.netgraph.set_offset(x, y);
+        $('#lexicon-way-back').remove();
+        if (Object.values(Nengo.netgraph.svg_objects).some(item => item.before)) {
+            $('<div id="lexicon-way-back">Double-click an open network to close it.</div>')
+                .appendTo('#main');
+        }
     }
 
     // An opened network would be a pile of labels in its small box, so the view goes into it.
@@ -77,8 +83,9 @@ window.Lexicon = window.Lexicon || (function () {
                     plot.save_layout();
                 }
             }
-            look(...this.before);
+            const before = this.before;
             this.before = null;
+            look(...before);
         };
     }
 
@@ -161,18 +168,17 @@ window.Lexicon = window.Lexicon || (function () {
             editor.setValue(editor.getValue().replace(NEURONS, 'nl.' + neurons.val()), -1);
         });
 
-        if (!Lexicon.ready && editor) {
+        if (editor) {
             editor.getSession().setUseWrapMode(true);
             Nengo.ace.width = Math.min(Nengo.ace.width, 0.42 * window.innerWidth);
             Nengo.ace.redraw();
         }
-        if (!Lexicon.ready) { throttle(sim); zoomIntoOpenedNetworks(); keepNewPlotsInView(); }
-        Lexicon.ready = true;
+        throttle(sim);
     }
 
     function answer(view) {
         const frames = view.data_store;
-        let shown = null;
+        let shown = null, failed = false;
         view.pdiv.classList.add('lexicon-panel');
         view.on_message = function (event) {
             const [frame] = JSON.parse(event.data);
@@ -189,12 +195,15 @@ window.Lexicon = window.Lexicon || (function () {
             const end = first_shown_time + shown_time, live = end > last_time - 0.01;
             const at = frames.times.findLastIndex(t => live || t <= end);
             const hint = sim.paused ? 'Press ▶ at the bottom right, or type a query and press Enter.'
+                : failed ? 'The script has an error, which is shown under it.'
                 : 'Building the neurons…';
             const html = frames.data[0][Math.max(at, 0)] || `<div class="lexicon-hint">${hint}</div>`;
             if (html !== shown) { view.pdiv.innerHTML = shown = html; }
         };
         sim.ws.addEventListener('message', event => {
-            if (typeof event.data === 'string') { view.schedule_update(); }
+            if (typeof event.data !== 'string') { return; }
+            failed = event.data === 'status:build_error';
+            view.schedule_update();
         });
         throttle(view);
         view.update();
@@ -223,5 +232,7 @@ window.Lexicon = window.Lexicon || (function () {
         throttle(view);
     }
 
+    zoomIntoOpenedNetworks();
+    keepNewPlotsInView();
     return {controls, answer, raster, pointers};
 })();

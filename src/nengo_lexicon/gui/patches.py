@@ -5,6 +5,7 @@ Other objects, and scripts without a `Scene`, keep Nengo GUI's own behaviour.
 
 import functools
 import os
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -86,13 +87,22 @@ def _(original: Any, node: nengo.Node) -> Any:
     return plot.to_dict()
 
 
+def _has_banks(network: nengo.Network) -> bool:
+    return any(isinstance(part, Bank) for part in (network, *network.all_networks))
+
+
+@_around(NetGraph, "javascript")
+def _(original: Any, graph: NetGraph) -> str:
+    """With ``page.js``, the view goes into a network that is opened."""
+    return plots.page_script() * _has_banks(graph.page.model) + original(graph)
+
+
 @_around(NetGraph, "expand_network")
 def _(original: Any, graph: NetGraph, network: nengo.Network, client: Any) -> None:
     """Lay a network out in the order of its signals, whenever it has a part with no place."""
     page, parts = graph.page, [*network.nodes, *network.ensembles, *network.networks]
-    is_ours = any(isinstance(part, Bank) for part in (network, *network.all_networks))
     is_page = network is page.model and network in clouds.IN_SCENES
-    if is_ours and any(page.config[part].pos is None for part in parts):
+    if _has_banks(network) and any(page.config[part].pos is None for part in parts):
         for part, box in layouts.arrange(network, page.model, is_page).items():
             page.config[part].pos, page.config[part].size = box[:2], box[2:]
             if (uid := page.get_uid(part)) in graph.uids:
@@ -148,6 +158,14 @@ def _forget(page: Page, keep: list[Any]) -> None:
     for uid, component in list(known.items()):
         if getattr(component, "page", None) is page and component not in keep:
             known.pop(uid, None)
+
+
+@_around(SimControl, "update_client")
+def _(original: Any, control: SimControl, client: Any) -> None:
+    """The original sends the time a hundred times a second, though blocks end far less often."""
+    original(control, client)
+    if isinstance(control.page.sim, simulator.Simulator) and not control.paused:
+        time.sleep(plots.IDLE)
 
 
 @_around(SimControl, "control")

@@ -5,6 +5,7 @@ Each has the name of the plot that it stands in for, which is what a saved layou
 
 import functools
 import struct
+import time
 from importlib import resources
 from typing import Any
 
@@ -23,18 +24,20 @@ MOST_LINES, _FIRST_LINES = 64, 4
 _SAMPLE = 400
 #: Steps between choices of the word neurons to show, and how much of their count then carries over.
 _CHOOSING, _CARRIED = 25, 0.6
+#: Seconds between a component's messages. Each costs the browser time that the simulator needs.
+IDLE = 0.06
 
 
 @functools.cache
-def _page_script() -> str:
-    """In ASCII, since the GUI's page declares no encoding."""
+def page_script() -> str:
+    """``page.js``, in ASCII, since the GUI's page declares no encoding."""
     text = (resources.files(__package__) / "page.js").read_text("utf-8")
     return text.encode("ascii", "backslashreplace").decode()
 
 
 def enhanced(method: str, javascript: str) -> str:
     """A component's `javascript`, with its result handed to a function of ``page.js``."""
-    return f"{_page_script()}\nLexicon.{method}({javascript.rstrip(';')});"
+    return f"{page_script()}\nLexicon.{method}({javascript.rstrip(';')});"
 
 
 def bank_of(ensemble: Populations, model: nengo.Network) -> Bank:
@@ -152,6 +155,7 @@ class Raster(components.Raster):
         steps = [self.data.popleft() for _ in range(len(self.data))]
         if steps and self.page.sim is not None:
             client.write_binary(np.array([x for step in steps for x in step], "<f4").tobytes())
+        time.sleep(IDLE)
 
     def javascript(self) -> str:
         return enhanced("raster", super().javascript())

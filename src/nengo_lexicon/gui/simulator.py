@@ -8,8 +8,8 @@ from nengo_lexicon import backend
 from nengo_lexicon.models.session import build_settings
 
 #: Steps in a block: enough for the clean-up's matrix product to be efficient, and few enough for
-#: a dozen frames a second.
-BLOCK = 75
+#: ten frames a second.
+BLOCK = 100
 
 
 class Simulator(backend.Simulator):

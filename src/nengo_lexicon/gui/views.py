@@ -9,11 +9,8 @@ from nengo_gui.components import Component
 
 from nengo_lexicon.analysis.interventions import LesionSwitch
 from nengo_lexicon.gui.files import scripts
-from nengo_lexicon.gui.plots import Raster, enhanced
+from nengo_lexicon.gui.plots import IDLE, Raster, enhanced
 from nengo_lexicon.gui.scene import Scene
-
-#: Seconds that a view's thread sleeps between looks, so that it seldom interrupts the simulator.
-_IDLE = 0.03
 
 
 class _OfScene:
@@ -44,7 +41,7 @@ class Panel(_OfScene, Component):
         if not reloading and (state := self.state()) != self._sent:
             client.write_text(json.dumps(state))
             self._sent = state
-        time.sleep(_IDLE)
+        time.sleep(IDLE)
 
     def javascript(self) -> str:
         config = self.javascript_config({"uid": id(self), "label": self.name})
