@@ -71,3 +71,9 @@ def test_a_file_as_people_save_it_gives_the_clean_table(saved_as, trials, tmp_pa
 def test_one_column_of_sentences_keeps_its_commas(tmp_path):
     (file := tmp_path / "one.csv").write_text('Sentence\nWell, it rained\n"So, then"\n')
     assert nl.read_trials(file)["Sentence"].tolist() == ["Well, it rained", "So, then"]
+
+
+def test_the_one_pace_that_is_no_number_is_named(trials):
+    trials.write_text(CLEAN.replace("0.25", "250 ms"))
+    with pytest.raises(nl.LexiconError, match="'250 ms' under soa"):
+        nl.read_trials(trials)

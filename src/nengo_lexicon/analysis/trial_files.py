@@ -35,6 +35,9 @@ def read_trials(path: PathLike, field: Field = None, encoding: str | None = None
     ]
     names = [name or f"column {i + 1}" for i, (name, _) in enumerate(columns)]
     texts = text_columns(names, field)
+    paces = next((each for name, each in columns if name.casefold() == "soa"), [])
+    if wrong := [cell for cell in paces if cell and number(cell) is None]:
+        raise InputError(f"{path} has {wrong[0]!r} under soa, which takes a number of seconds")
     values = [each if name in texts else _typed(each) for name, each in columns]
     return pd.concat([pd.Series(v, name=n) for n, v in zip(names, values, strict=True)], axis=1)
 

@@ -48,7 +48,10 @@ def no_words(field: Field) -> str:
 def check_soa(soa: Any, place: str = "") -> float:
     """`soa` as a number of seconds, or say what it may be."""
     if not (isinstance(soa, Real) and SHORTEST <= float(soa) <= LONGEST):
-        raise ParameterError(f"{place}soa must be from {SHORTEST} to {LONGEST} seconds, not {soa}")
+        given = f"the text {soa!r}" if isinstance(soa, str) else soa
+        raise ParameterError(
+            f"{place}soa must be from {SHORTEST} to {LONGEST} seconds, not {given}"
+        )
     return float(soa)
 
 
