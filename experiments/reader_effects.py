@@ -96,7 +96,7 @@ def plot(rows, measure, ax):
 
 
 options = {"related": str(SAMPLES / "primes.csv"), "cloze": str(SAMPLES / "cloze.tsv")}
-with Experiment(__file__, __doc__, **OPTIONS, **options, items=48, words=240) as run:
+with Experiment(__file__, __doc__, **OPTIONS, **options, items=36, words=180) as run:
     args, lexicon, rng = run.args, run.predicting(), np.random.default_rng(run.args.seed)
     trials = pd.DataFrame(
         {"item": i, "text": text, "effect": effect, "condition": name, "soa": SOA[effect]}

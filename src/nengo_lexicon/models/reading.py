@@ -39,7 +39,7 @@ _FADING = 0.5
 _PER_NAT, _HANDICAP, _EVIDENCE = 0.08, -0.6, 12.0
 #: A perfect match excites a word's error neurons by this many nats, so that a chance match never
 #: wakes them. They start to fire below a surprisal of 0, and reach their peak rate at the last.
-_MATCH_NATS, _LEAST_ERROR, _MOST_ERROR = 100.0, -8.0, 16.0
+_MATCH_NATS, _LEAST_ERROR, _MOST_ERROR = 50.0, -8.0, 16.0
 #: Nats in one unit of the expectation's input. With no context its threshold passes about this
 #: many words, and stands this many nats above its floor, so that it can fall as well as rise.
 _UNIT, _AWAKE, _SLACK = 10.0, 50, 2.5
