@@ -56,7 +56,7 @@ def terms(lex, tree, other, decay, weighted):
         a, b = tree.words[u], other.words[v]
         cos = float(a == b)
         if a != b and a in lex and b in lex:
-            cos = float(lex.vector(a, "order") @ lex.vector(b, "order")) * (0.7 if weighted else 1)
+            cos = float(lex.vector(a, "order") @ lex.vector(b, "order")) * (0.6 if weighted else 1)
         return decay * cos * (weight(lex, tree, u) * weight(lex, other, v) if weighted else 1)
 
     return [

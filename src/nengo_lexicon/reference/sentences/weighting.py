@@ -25,7 +25,7 @@ DIVIDE = 0.8
 #: A subject is more often known already than the rest of its sentence is.
 SUBJECT_WEIGHT = 0.8
 #: What two different words' cosine counts for. Opposites and rivals have high cosines too.
-LIKENESS = 0.7
+LIKENESS = 0.6
 #: Between a role and none, in radians. Past 45°, swapped roles count against each other,
 #: which offsets the likeness of the two nouns.
 ROLE_ANGLE = math.radians(50)
