@@ -19,6 +19,12 @@ def browser():
 def server(harbour, tmp_path_factory):
     folder = tmp_path_factory.mktemp("gui")
     path, log = folder / 'it\'s "mine".lexicon', folder / "errors"
-    nl.train([*harbour, ["don't", "café"]], 128, min_count=1).save(path)
+    nl.train([*harbour, ["don't", "café"]], 256, min_count=1, epochs=1).save(path)
     with log.open("w") as errors, served(path, cwd=folder, stderr=errors) as (_, address):
         yield address, log
+
+
+@pytest.fixture(scope="session")
+def with_predictor(predicting, tmp_path_factory):
+    predicting.save(path := tmp_path_factory.mktemp("gui") / "predicting.lexicon")
+    return path

@@ -130,7 +130,7 @@ def test_nengos_own_plots_and_details(page):
     page.evaluate("sim.pause()")
 
     # The word "make" is shown from 265 to 335 ms.
-    vector = nl.train([["make"]] * 2, 128).vector("make", "environment")
+    vector = nl.train([["make"]] * 2, 256).vector("make", "environment")
     shown = page.evaluate(f"{value}.data_store.data.map(line => line[330])")
     assert shown == pytest.approx([*vector[:4], vector.max()], abs=0.04)
     page.wait_for_function(f"{raster}.data_store.data[0].some(rows => rows.length)")
@@ -152,7 +152,7 @@ def test_nengos_own_plots_and_details(page):
     details = page.text_content("#params")
     low, high = map(int, re.search(r"(\d+) to (\d+) Hz", details).groups())
     assert 260 <= low < 270 < 350 < high <= 360  # 65 to 90% of 400 Hz.
-    assert "128, each with its own population of 50" in details
+    assert "256, each with its own population of 50" in details
 
 
 def test_queries_neurons_lesions_and_a_reset(page):

@@ -15,11 +15,11 @@ from nengo_lexicon.gui.files import LEXICON_VARIABLE, scripts
 
 
 @pytest.fixture
-def open_page(saved, tmp_path, monkeypatch):
-    monkeypatch.setenv(LEXICON_VARIABLE, str(saved))
+def open_page(saved, with_predictor, tmp_path, monkeypatch):
     monkeypatch.setattr(Page, "runner", lambda page: None)
 
     def open_page(name, neurons):
+        monkeypatch.setenv(LEXICON_VARIABLE, str(with_predictor if name == "reader" else saved))
         script = shutil.copy(scripts()[name], tmp_path / "scene.py")
         script.write_text(script.read_text().replace("nl.PRECISE", neurons))
         gui = SimpleNamespace(model_context=ModelContext(filename=str(script)), component_uids={})
@@ -35,7 +35,12 @@ def add(page, obj, kind, **options):
 
 @pytest.mark.parametrize(
     ("name", "neurons"),
-    [("resonance", "nl.CORTICAL"), ("completion", "nl.PRECISE"), ("learning", "nl.PRECISE")],
+    [
+        ("resonance", "nl.CORTICAL"),
+        ("completion", "nl.PRECISE"),
+        ("learning", "nl.PRECISE"),
+        ("reader", "nl.CORTICAL"),
+    ],
 )
 def test_no_plot_of_active_neurons_is_empty(name, neurons, open_page):
     page = open_page(name, neurons)
@@ -50,7 +55,7 @@ def test_no_plot_of_active_neurons_is_empty(name, neurons, open_page):
     assert page.error is None
     page.get_component(components.SimControl).paused = False
     with page.sim as sim:
-        sim.run_steps(800)
+        sim.run_steps(1100)
     for value in values:
         lines = np.frombuffer(b"".join(value.data), "<f4").reshape(len(value.data), -1)[:, 1:]
         assert np.abs(lines).max() > 0.01, value.label

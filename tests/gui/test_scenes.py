@@ -68,7 +68,7 @@ def test_the_package_runs_the_repositorys_own_scripts(root):
     )
     assert ours == installed
     assert all(code.isascii() for code in ours.values())  # The editor can send nothing else.
-    assert ours.keys() == {*QUERIES, "learning"}
+    assert ours.keys() == {*QUERIES, "learning", "reader"}
 
 
 @pytest.mark.parametrize("neurons", ["nl.PRECISE", "nl.CORTICAL"])
@@ -91,11 +91,11 @@ def test_nengos_own_simulator(start):
         assert cells("spiking", running.answer("baker"))[0] == "baker"
 
 
-@pytest.mark.parametrize("name", [*QUERIES, "learning"])
-def test_editing_a_script_takes_effect(name, saved, monkeypatch):
-    monkeypatch.setenv(LEXICON_VARIABLE, str(saved))
+@pytest.mark.parametrize("name", scripts())
+def test_editing_a_script_takes_effect(name, saved, with_predictor, monkeypatch):
+    monkeypatch.setenv(LEXICON_VARIABLE, str(with_predictor if name == "reader" else saved))
     code, models = scripts()[name].read_text("utf-8"), []
-    fewer = re.sub(r"(per_square|n_neurons)=\d+", r"\1=6", code, count=1)
+    fewer = re.sub(r"(per_square|per_sum|n_neurons)=\d+", r"\1=6", code, count=1)
     for text in code, fewer, code.replace("share=0.0", "share=0.5"):
         exec(text, script := {})
         banks = [n for n in script["model"].all_networks if isinstance(n, nl.networks.Bank)]
@@ -147,6 +147,26 @@ def test_a_sentence_is_taught_once_to_both(start):
     assert [set(words) for words in second] == [{"bird"}, {"bird", "worm"}] * 2
     assert second[1] == pytest.approx(second[3], abs=0.06)
     assert [set(words) for words in third] == [set(), {"dog"}] * 2
+
+
+@pytest.mark.parametrize("neurons", ["nl.PRECISE", "nl.CORTICAL"])
+def test_the_reader_scene_agrees_with_the_reader(neurons, start, predicting, with_predictor):
+    """Though it is not reset, a sentence leaves nothing behind for the next."""
+    text = "the united states zorblat people"
+    with start("reader", "nl.CORTICAL", neurons, lexicon=with_predictor) as running:
+        first = running.answer("states of the united")
+        frame = running.answer(text)
+        again = running.answer("states")
+    with nl.Reader(predicting, settings=eval(neurons)) as reader:
+        table = reader.run([text], soa=0.4, seed=0).dropna()
+    assert cells("spiking", frame) == ["the", "united", "states", "none", "people"]
+    assert cells("expected", frame)[2].startswith("states")
+    times = [float(time) / 1000 for time in cells("time", frame) if time]
+    assert times == pytest.approx(table["rt"].tolist(), abs=0.04)
+    n400 = np.delete(np.array(cells("n400", frame), float), 3)
+    assert n400 == pytest.approx(table["n400"].tolist(), abs=2.5)
+    assert n400[2] < float(cells("n400", first)[0]) - 3
+    assert "states" not in cells("expected", frame)[0] + cells("expected", again)[0]
 
 
 def test_word_order_changes_the_sentence_that_wins(start):

@@ -7,6 +7,7 @@ from .queries import pointers as pointers
 from .queries import with_blank as with_blank
 from .queries import word_and_position as word_and_position
 from .queries import words_of as words_of
+from .reading import Words as Words
 from .readouts import Likeness as Likeness
 from .readouts import Ranking as Ranking
 from .scene import Scene as Scene

@@ -45,7 +45,7 @@ class _Similarities:
     def add_nengo_objects(self, page: Any) -> None:
         self._scene = next(iter(scenes_of(page).values()))
         wholes = (n for n in page.model.all_networks if getattr(n, "fourier", False))
-        self._rotated = next((whole for whole in wholes if self.obj in whole.all_networks), None)
+        self._whole = next((whole for whole in wholes if self.obj in whole.all_networks), None)
         self._trial, self._steps = None, 0
         with page.model:
             self.node = nengo.Node(self.gather_data, size_in=self.obj.output.size_out)
@@ -63,7 +63,9 @@ class _Similarities:
         if is_new := trial is not self._trial:
             named = {name: v for name, v in trial.pointers.items() if len(v) == len(x) and v.any()}
             vectors = algebra.normalize(np.reshape([*named.values()], (-1, len(x))))
-            self._vectors = self._rotated._in_basis(vectors) if self._rotated and named else vectors
+            if self._whole and named and not trial.rotated:
+                vectors = self._whole._in_basis(vectors)
+            self._vectors = vectors
             self._trial, self._names = trial, list(named)
         self.send(float(t), self._names, (self._vectors @ x).tolist(), is_new)
 

@@ -12,6 +12,8 @@ Box = tuple[float, float, float, float]
 
 #: The share of the page's height that the diagram has, at its top.
 _STRIP = 0.235
+#: The most that can be read in it.
+_COLUMNS, _ROWS = 8, 3
 #: How wide a column is that holds a network; one that is open at first is wider still.
 _NETWORK_WIDTH = 1.5
 
@@ -31,8 +33,9 @@ def first_page(name: str, scene: Scene) -> list[str]:
 
 
 def opened_at_first(model: nengo.Network) -> list[nengo.Network]:
-    """The whole models that a script holds, as opposed to single stages."""
-    return [network for network in model.networks if hasattr(network, "ports")]
+    """The whole models that a script holds, as opposed to single stages, if they fit the strip."""
+    grids = {part: columns(part, model) for part in model.networks if hasattr(part, "ports")}
+    return [p for p, g in grids.items() if len(g) <= _COLUMNS and max(map(len, g)) <= _ROWS]
 
 
 def columns(network: nengo.Network, model: nengo.Network) -> list[list[Any]]:
@@ -80,8 +83,13 @@ def _is_lesion(link: nengo.Connection) -> bool:
     return link.pre_obj.size_in == 0 and isinstance(link.post_obj, nengo.ensemble.Neurons)
 
 
-def arrange(network: nengo.Network, model: nengo.Network, strip: bool) -> dict[Any, Box]:
-    """A box for each part of `network`; with `strip`, along the top of the page."""
+def arrange(
+    network: nengo.Network, model: nengo.Network, aspect: float, strip: bool
+) -> dict[Any, Box]:
+    """A box for each part of `network`; with `strip`, along the top of the page.
+
+    `aspect` is the network's share of the page's width over its share of the height.
+    """
     opened = opened_at_first(model) if strip else []
 
     def width(part: Any) -> float:
@@ -96,12 +104,13 @@ def arrange(network: nengo.Network, model: nengo.Network, strip: bool) -> dict[A
         share /= sum(widths)
         for j, part in enumerate(column):
             # A zigzag keeps long labels, and connections that skip a column, clear of the rest.
-            y = (j + 0.42) / len(column) + (
-                0.1 * (-1) ** i if len(column) == 1 < len(grid) else 0.0
-            )
-            size = 0.3 * share, min(max(0.17, 0.3 * share), 0.25 / len(column))
+            y = (j + 0.42 + 0.1 * (-1) ** i * (len(grid) > 1)) / len(column)
+            # No taller than it is wide, so that it can fill the window when it is opened.
+            size = 0.3 * share, min(0.3 * share * aspect / tall, 0.25 / len(column))
             if part in opened:
                 y, size = 0.46, (0.48 * share, 0.43)
+            elif strip and hasattr(part, "ports"):  # Its shape is kept when it fills the window.
+                y, size = 0.46, (0.09, 0.4)
             boxes[part] = left + share / 2, y * tall, size[0], size[1] * tall
         left += share
     return boxes

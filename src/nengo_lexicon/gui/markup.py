@@ -47,9 +47,14 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[Any]], note: str) -> Htm
 
 
 def chart(
-    times: Sequence[float], end: float, lines: Sequence[Line], unit: str, note: str = ""
+    times: Sequence[float],
+    end: float,
+    lines: Sequence[Line],
+    unit: str,
+    note: str = "",
+    events: Sequence[tuple[float, str]] = (),
 ) -> Html:
-    """`lines` over `times`, on an axis from 0 to `end` seconds, with their labels as a legend."""
+    """`lines` over `times`, from 0 to `end` seconds, with a legend and named `events`."""
     every = np.array([v for line in lines for v in (*line.values, line.reference)], float)
     every = every[np.isfinite(every)]
     low, high = np.floor(2 * every.min(initial=0)) / 2, np.ceil(2 * every.max(initial=0.1)) / 2
@@ -69,13 +74,17 @@ def chart(
             mark = f"M0 {height(line.reference):.0f}H{_WIDTH}"
             paths.append(f'<path class="lexicon-mark" stroke="{colour}" d="{mark}"/>')
         legend.append(Html('<span style="color: {}">■ {}</span> ').format(colour, line.label))
+    event = Html(
+        '<g transform="translate({:.0f})"><path class="lexicon-mark" stroke="gray" d="M0 0V{}"/>'
+        '<text class="lexicon-event" transform="rotate(-90)" y="-2">{}</text></g>'
+    )
     picture = Html(
         f'<svg viewBox="{-_LEFT} -8 {_LEFT + _WIDTH + 16} {8 + _HEIGHT + _BELOW}">'
         f'<path stroke="black" d="M0 0V{_HEIGHT}H{_WIDTH}"/>{"".join(paths)}'
         f'<text x="-18" y="4">{high:g}</text><text x="-18" y="{_HEIGHT + 4}">{low:g}</text>'
         f'<text y="{_HEIGHT + 16}">0</text><text x="{_WIDTH}" y="{_HEIGHT + 16}">{end:.2f}</text>'
-        f'<text x="{_WIDTH / 2}" y="{_HEIGHT + 20}">time from onset (s)</text>'
-        f'<text transform="translate(-20 {_HEIGHT / 2}) rotate(-90)">{{}}</text></svg>'
-    ).format(unit)
+        f'<text x="{_WIDTH / 2}" y="{_HEIGHT + 20}">time (s)</text>'
+        f'<text transform="translate(-20 {_HEIGHT / 2}) rotate(-90)">{{}}</text>{{}}</svg>'
+    ).format(unit, join(event.format(_WIDTH * t / end, _HEIGHT, name) for t, name in events))
     figure = Html('<figure>{}<small class="lexicon-legend">{}{}</small></figure>')
     return figure.format(picture, join(legend), note)

@@ -15,14 +15,17 @@ window.Lexicon = window.Lexicon || (function () {
         .lexicon-panel i, .lexicon-panel small { color: #666; }
         .lexicon-panel small { display: block; font-size: 88%; margin-top: 3px; }
         .lexicon-panel section { display: flex; gap: 16px; flex: 1; min-height: 0; }
-        .lexicon-panel section > * { flex: 1; min-width: 0; }
+        .lexicon-panel section > * { flex: 1 1 auto; }
+        .lexicon-panel section > figure { flex: 0 1 46%; min-width: 0; }
         .lexicon-panel figure { display: flex; flex-direction: column; text-align: center; }
         .lexicon-panel table { width: 100%; font: inherit; }
         .lexicon-panel td, .lexicon-panel th { padding: 1px 8px 1px 0; }
         .lexicon-panel svg { flex: 1; min-height: 0; width: 100%; fill: none; }
         .lexicon-panel text { fill: black; font-size: 11px; text-anchor: middle; }
+        .lexicon-panel text.lexicon-event { text-anchor: end; fill: #666; }
         .lexicon-working, .lexicon-answer { height: 100%; position: relative; }
         .lexicon-working section, .lexicon-answer section { position: absolute; inset: 1.6em 0 0; }
+        .lexicon-expected { white-space: nowrap; }
         .lexicon-chance { color: #999; }
         .lexicon-line { stroke-width: 2; stroke-linecap: round; }
         .lexicon-mark { stroke-dasharray: 3 4; stroke-width: 0.7; }

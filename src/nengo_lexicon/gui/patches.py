@@ -4,6 +4,7 @@ Other objects, and scripts without a `Scene`, keep Nengo GUI's own behaviour.
 """
 
 import functools
+import math
 import os
 import time
 from collections.abc import Callable
@@ -103,7 +104,9 @@ def _(original: Any, graph: NetGraph, network: nengo.Network, client: Any) -> No
     page, parts = graph.page, [*network.nodes, *network.ensembles, *network.networks]
     is_page = network is page.model and network in clouds.IN_SCENES
     if _has_banks(network) and any(page.config[part].pos is None for part in parts):
-        for part, box in layouts.arrange(network, page.model, is_page).items():
+        around = [n for n in page.model.all_networks if n is network or network in n.all_networks]
+        aspect = math.prod(page.config[n].size[0] / page.config[n].size[1] for n in around)
+        for part, box in layouts.arrange(network, page.model, aspect, is_page).items():
             page.config[part].pos, page.config[part].size = box[:2], box[2:]
             if (uid := page.get_uid(part)) in graph.uids:
                 moved = {"type": "pos_size", "uid": uid, "pos": box[:2], "size": box[2:]}

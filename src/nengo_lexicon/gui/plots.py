@@ -12,10 +12,12 @@ from typing import Any
 import nengo
 import numpy as np
 from nengo_gui import components
+from scipy import sparse
 
 from nengo_lexicon.algebra import Array
 from nengo_lexicon.models.recorder import sample
 from nengo_lexicon.networks import Bank
+from nengo_lexicon.networks.bank import transform
 from nengo_lexicon.networks.neurons import Populations
 
 #: A Value plot of more dimensions than this would stall the browser. It shows the first few.
@@ -91,8 +93,8 @@ class Value(components.Value):
 class Raster(components.Raster):
     """A sample of the neurons, sent in batches.
 
-    Where each population detects one word, a sample would be silent. The rows then go to one
-    neuron of each of the populations that fire most.
+    Where each population detects one word, a sample would be silent. The rows then go to the
+    populations that fire most: to one neuron of each, or to all if they are the slow cortical ones.
     """
 
     label: str
@@ -111,11 +113,13 @@ class Raster(components.Raster):
         super().attach(page, config, uid)
         bank = bank_of(self.ensemble, page.model)
         self._follows = not _is_mirrored(bank) and bank.n_populations > 1
-        self._places = sample(bank.alive.size, _SAMPLE)
+        count, each = bank.alive.shape
+        rows = sparse.eye_array(count * each, format="csr")[sample(count * each, _SAMPLE)]
         if self._follows:
-            self._places = np.arange(0, bank.alive.size, bank.alive.shape[1])
-            self.max_neurons = min(self.max_neurons, bank.n_populations)
-        self._counts = np.zeros(len(self._places), np.float32)
+            heard = np.ones((1, each)) if bank.tuning.neurons.design.varied else np.eye(1, each)
+            rows = sparse.kron(sparse.eye_array(count), sparse.csr_array(heard), format="csr")
+        self._rows, self._counts = transform(rows), np.zeros(rows.shape[0], np.float32)
+        self.max_neurons = min(self.max_neurons, rows.shape[0])
         config.n_neurons = min(config.n_neurons, self.max_neurons)
         self.label = self.title(self.label)
 
@@ -127,9 +131,9 @@ class Raster(components.Raster):
         self._steps = 0
         self.data.clear()
         with page.model:
-            self.node = nengo.Node(self.gather_data, size_in=len(self._places))
+            self.node = nengo.Node(self.gather_data, size_in=len(self._counts))
             if self.neuron_type.spiking:
-                self.conn = nengo.Connection(self.obj[self._places], self.node, synapse=None)
+                self.conn = nengo.Connection(self.obj, self.node, None, transform=self._rows)
 
     def gather_data(self, t: float, x: Array) -> None:
         if self.chosen is None:

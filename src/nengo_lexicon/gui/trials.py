@@ -33,6 +33,8 @@ class Trial:
         Vectors for the ports from then on.
     pointers : dict
         The named vectors that Nengo GUI's semantic pointer views compare a stage with.
+    rotated : bool
+        They are as the stages carry them, and need no change to a cortical model's basis.
     length, zero
         As in `Trace`.
     """
@@ -42,6 +44,7 @@ class Trial:
     segments: Sequence[Segment] = ()
     held: Mapping[str, Any] = field(default_factory=dict)
     pointers: Mapping[str, Array] = field(default_factory=dict)
+    rotated: bool = False
     length: float | None = 1.0
     zero: float = 0.0
 
