@@ -20,7 +20,7 @@ examples = [
     "the bird found a worm",
 ]
 # Only this lexicon's random vectors are used.
-lexicon = nl.train(words, dimensions=256, window=2, min_count=1)
+lexicon = nl.train([words.split()], dimensions=256, window=2, min_count=1)
 is_content = lexicon.settings.is_content(lexicon)
 encoder = Encoder(lexicon.encoding, lexicon.environment, is_content)
 # Edit anything, and press play again.

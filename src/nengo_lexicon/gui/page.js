@@ -62,6 +62,12 @@ window.Lexicon = window.Lexicon || (function () {
     // An opened network would be a pile of labels in its small box, so the view goes into it.
     function zoomIntoOpenedNetworks() {
         const item = Nengo.NetGraphItem.prototype, {expand, collapse, compute_fill} = item;
+        const redraw_size = item.redraw_size;
+        item.redraw_size = function () {  // Narrow columns get small labels.
+            redraw_size.call(this);
+            const isNarrow = this.get_nested_width() * this.ng.get_scaled_width() < 22;
+            if (this.label) { this.label.style.fontSize = isNarrow ? '0.7em' : ''; }
+        };
         item.compute_fill = function () {  // Deep networks would be too dark for their labels.
             compute_fill.call(Object.create(this, {depth: {value: 1.7 - 0.9 * (this.depth % 2)}}));
         };
