@@ -113,6 +113,7 @@ def test_each_type_gives_its_text(name, tmp_path):
     ("name", "text"),
     [
         ("a.html", '<p>It grew<sup><a href="#n">3</a></sup>.<sup>12</sup> It fell.</p>'),
+        ("a.md", 'It **grew**{: data-type="term"}\n\nIt fell.\n{: #note}'),
         ("a.qmd", "# It grew {#sec-a}\n\n::: {.note}\nIt fell [see @lee; @wu].\n:::\n{{< x >}}"),
     ],
 )

@@ -22,14 +22,15 @@ _BLOCK_END, _LINE_END = "\x1e", "\x1f"
 _SELF_CLOSED = re.compile(r"(?i)<(script|style|title|textarea|iframe)\b[^<>]*/>")
 _WRAP = re.compile(r"(?<=\w-)\n[ \t]*(?=\w)")
 _ADDRESS = re.compile(r"(?:https?://|www\.)[^\s\x1e\x1f]*[\w/]")
-#: TOML front matter, and Pandoc's and Quarto's fences, attributes, citations and shortcodes.
+#: TOML front matter; Pandoc's, Quarto's and kramdown's fences, attributes, citations, shortcodes.
 _EXTENSIONS = re.compile(
-    r"(?m)\A\+\+\+\n(?s:.*?)\n\+\+\+\n|^:::.*|\{(?:[#.]\w|\w+=)[^{}\n]*\}|\{\{[<%].*?[>%]\}\}"
+    r"(?m)\A\+\+\+\n(?s:.*?)\n\+\+\+\n|^:::.*|\{(?:[#.]\w|\w+=|:)[^{}\n]*\}|\{\{[<%].*?[>%]\}\}"
     r"|\[(?:[\w ]* )?-?@[^\[\]]+\](?!\()"
 )
 
 
-def _paragraphs(html: str) -> Iterator[str]:
+def html_paragraphs(html: str) -> Iterator[str]:
+    """What `read_html` gives for a file of this text."""
     page = LexborHTMLParser(_SELF_CLOSED.sub("", html))
     for node in reversed(page.css(_UNSEEN)):
         node.remove()
@@ -49,11 +50,16 @@ def _paragraphs(html: str) -> Iterator[str]:
 
 def read_html(source: Source) -> Iterator[str]:
     """Each paragraph, heading, list item and table cell."""
-    return _paragraphs(source.text())
+    return html_paragraphs(source.text())
 
 
 def read_markdown(source: Source) -> Iterator[str]:
     """As `read_html`, without front matter, code blocks and formulas."""
+    return markdown_paragraphs(source.text())
+
+
+def markdown_paragraphs(text: str) -> Iterator[str]:
+    """What `read_markdown` gives for a file of this text."""
     from markdown_it import MarkdownIt
     from mdit_py_plugins.dollarmath import dollarmath_plugin
     from mdit_py_plugins.footnote import footnote_plugin
@@ -62,4 +68,4 @@ def read_markdown(source: Source) -> Iterator[str]:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     parser.use(front_matter_plugin).use(footnote_plugin)
     parser.use(dollarmath_plugin, allow_space=False, allow_digits=False)
-    return _paragraphs(parser.render(_EXTENSIONS.sub("", source.text())))
+    return html_paragraphs(parser.render(_EXTENSIONS.sub("", text)))
