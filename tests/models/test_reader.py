@@ -202,6 +202,19 @@ def test_lesions(predicting, stage, share, right):
         assert own.run([SENTENCE], seed=0)["correct"].sum() == pytest.approx(right, abs=right / 10)
 
 
+def test_a_tiny_lexicon_reads_with_ideal_stages_and_after_recovery(harbour):
+    tiny = nl.train(harbour, 256, epochs=1)
+    stages = ["word", "presence", "recall", "context", "meaning", "relay", "expectation"]
+    for options in (
+        {"ideal": [*stages, "race", "error"]},
+        {"prepare": lambda model: silence(model, 0.1, recover=True)},
+    ):
+        with nl.Reader(tiny, **options) as own:
+            table = own.run(["the zorblat cat"], seed=0)
+        assert table["response"].tolist() == ["the", None, "cat"]
+        assert table["n400"][2] > table["n400"][1] == 0
+
+
 def test_it_is_all_neurons_and_runs_on_nengos_own_simulator(predicting):
     small = {"per_sum": 20, "per_relay": 4, "per_dimension": 8}
     with nl.Reader(predicting, simulator=nengo.Simulator, **small) as own:
@@ -252,6 +265,8 @@ def test_a_lexicon_that_cannot_read_says_what_to_do(lexicon, harbour, predicting
         nl.Reader(lexicon)
     with pytest.raises(nl.LexiconError, match="at least 256 dimensions"):
         Recognition(nl.train(harbour, 64, epochs=1))
+    with pytest.raises(nl.LexiconError, match="sparse"):
+        nl.Reader(nl.train(harbour, 256, order_encoding="permutation", epochs=1))
     with nl.Reader(predicting) as closed:
         pass
     with pytest.raises(nl.LexiconError, match="closed"):

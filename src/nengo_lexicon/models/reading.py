@@ -66,7 +66,7 @@ class Recognition(Model):
     response : Node (words,)
         A burst when a word is recognised.
     n400 : Node (1,)
-        The summed activity of all error neurons, in about nats.
+        The summed activity of all error neurons, which grows with surprisal.
     context, meaning : ShiftRegister
     """
 
@@ -139,10 +139,11 @@ class Recognition(Model):
         shift: Any = self._rotated(algebra.bind(known.decay, basis)).T
         if self.fourier:  # Each coefficient then listens only to its own two populations.
             shift = transform(shift.round(6))
-        self.context, state = self._keep("context", slice(width), shift, self._typical_state())
+        length = self._typical_state()
+        self.context, state = self._keep("context", slice(width), shift, length)
         self.meaning, recent = self._keep("meaning", slice(width, None), _FADING, _MEANING_LENGTH)
         return (
-            self._relay(state, self._typical_state(), settings.per_relay),
+            self._relay(state, length, settings.per_relay),
             self._relay(recent, _MEANING_LENGTH, settings.per_relay and settings.per_dimension),
         )
 
@@ -201,11 +202,10 @@ class Recognition(Model):
         self.evidence, self.response = race.activity, race.output
         for source in match, self._explain_away():
             nengo.Connection(source, race.input, None, transform=_EVIDENCE)
-        self._rest(
-            race.rest, self._known.frequency, _PER_NAT * _RACE_WEIGHTS["frequency"], _HANDICAP
-        )
+        gains = {name: _PER_NAT * weight for name, weight in _RACE_WEIGHTS.items()}
+        self._rest(race.rest, self._known.frequency, gains["frequency"], _HANDICAP)
         for name, source in ("context", context), ("meaning", meaning):
-            self._add_pathway(name, source, race.bias, _PER_NAT * _RACE_WEIGHTS[name])
+            self._add_pathway(name, source, race.bias, gains[name])
 
     def _explain_away(self) -> nengo.Node:
         """A word form inhibits the others by as much as it overlaps them by chance.
@@ -225,12 +225,8 @@ class Recognition(Model):
         error = self.error = self._stage("error", Mismatch, size, self.settings.per_word, span)
         self.n400 = error.total
         nengo.Connection(match, error.input, None, transform=_MATCH_NATS)
-        self._rest(
-            error.input,
-            self._known.prior,
-            -_ERROR_WEIGHTS["frequency"],
-            -_MATCH_NATS - _LEAST_ERROR,
-        )
+        offset = -_MATCH_NATS - _LEAST_ERROR
+        self._rest(error.input, self._known.prior, -_ERROR_WEIGHTS["frequency"], offset)
         for name, source in ("context", context), ("meaning", meaning):
             self._add_pathway(name, source, error.input, -_ERROR_WEIGHTS[name])
 

@@ -67,6 +67,11 @@ def require_reader(lexicon: BaseLexicon) -> None:
             f"a reader needs at least {FORM} dimensions to tell words from nonwords, and this "
             f"lexicon has {lexicon.dimensions}; train it with more"
         )
+    if np.count_nonzero(lexicon.environment[0, :FORM]) < FORM // 2:
+        raise QueryError(
+            "a reader needs dense environmental vectors, and this encoding's are sparse; "
+            "train with the default order encoding"
+        )
 
 
 def knowledge_of(lexicon: BaseLexicon) -> Knowledge:
