@@ -16,6 +16,7 @@ from nengo_lexicon.errors import check_choice
 from nengo_lexicon.gui.files import scripts
 from nengo_lexicon.harness.browser import chromium, served
 from nengo_lexicon.harness.experiment import Experiment, timed
+from nengo_lexicon.system import progress
 
 
 def processor_times(server):
@@ -47,7 +48,7 @@ with (
     chromium() as browser,
 ):
     rows = []
-    for scene in run.args.scenes:
+    for scene in progress(run.args.scenes, "Scenes"):
         check_choice("scene", scene, scripts())
         epochs = 3 if "open_lexicon(epochs=3)" in scripts()[scene].read_text("utf-8") else 0
         if not (path := Path(folder) / f"{epochs}.lexicon").exists():
@@ -56,12 +57,11 @@ with (
             page = browser.new_page()
             page.goto(address)
             page.wait_for_selector("#lexicon-stage option", state="attached")
-            for neurons in "precise", "cortical":
-                if neurons == "cortical":
-                    if not page.is_visible("#lexicon-neurons"):
-                        continue
+            choice = page.locator("#lexicon-neurons")
+            for neurons in ["precise", "cortical"] if choice.is_visible() else ["precise"]:
+                if choice.is_visible() and choice.input_value() != neurons.upper():
                     page.evaluate("sim.pause()")
-                    page.select_option("#lexicon-neurons", "CORTICAL")
+                    choice.select_option(neurons.upper())
                     page.wait_for_selector("#lexicon-complaint:empty", state="attached")
                 figures = measure(page, server, run.args.seconds)
                 rows.append({"scene": f"{scene}, {neurons}", **figures})
