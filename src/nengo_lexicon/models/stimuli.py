@@ -33,9 +33,9 @@ class Stimulus(nengo.Process):
         self._silence = self._frame({})
         self.play([])
 
-    def connect(self, function: Callable[[float], Array] | None = None) -> nengo.Node:
-        """Add the stimulus Node to the current network. A `function` may wrap `at`."""
-        node = nengo.Node(function or self, size_out=len(self._silence), label="stimulus")
+    def connect(self) -> nengo.Node:
+        """Add the stimulus Node to the current network."""
+        node = nengo.Node(self, size_out=len(self._silence), label="stimulus")
         ends = np.cumsum([port.size_in for port in self._ports.values()])
         for port, end in zip(self._ports.values(), ends, strict=True):
             nengo.Connection(node[end - port.size_in : end], port, synapse=None)
