@@ -8,6 +8,7 @@ import pytest
 import nengo_lexicon as nl
 from nengo_lexicon.cli import main
 from nengo_lexicon.models.trace import taper
+from nengo_lexicon.system import THREADS_VARIABLE
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -48,6 +49,14 @@ def saved(lexicon, tmp_path_factory):
     path = tmp_path_factory.mktemp("saved") / "harbour.lexicon"
     lexicon.save(path)
     return path
+
+
+@pytest.fixture(autouse=True)
+def one_thread(request, monkeypatch):
+    """Two workers run the tests, so each keeps to one core, unless threads are the subject."""
+    if request.path.parent.name != "backend" and request.path.name != "test_system.py":
+        monkeypatch.setenv(THREADS_VARIABLE, "1")
+        monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
 
 
 @pytest.fixture(autouse=True)

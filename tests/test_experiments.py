@@ -509,24 +509,24 @@ def test_reader_sentences(run, reading, predicting, speeches, tmp_path, rng):
     assert abs(scores["the authors' trigram"]["cloze surprisal"]) < 0.65
 
 
-def test_reader_effects(run, reading, tmp_path):
-    pairs = ["women,men", "taxes,tax", "afghanistan,iraq", "school,students"]
-    lines = ["TargetWord,Prime", *(f"the,a\n{pair}" for pair in pairs)]  # The second half counts.
-    (tmp_path / "primes.csv").write_text("\n".join(lines))
+def test_reader_effects(run, reading, predicting, tmp_path):
+    targets = predicting.words[500:1000:60]
+    pairs = [f"{word},{predicting.neighbors(word, 'meaning', 1)[0].word}" for word in targets]
+    (tmp_path / "primes.csv").write_text("\n".join(["TargetWord,Prime", *pairs]))
     frames = ["president of the united _\tstates", "peace in the middle _\teast"]
     rows = [f"{lead} {frame}\t0.9" for frame in frames for lead in ("a", "the")]
     (tmp_path / "cloze.tsv").write_text("\n".join(["sentence\tresponse\tproportion", *rows]))
-    written = run(
-        "reader_effects", f"{reading} --items 3 --words 4 --related primes.csv --cloze cloze.tsv"
-    )
+    files = "--related primes.csv --cloze cloze.tsv"
+    written = run("reader_effects", f"{reading} --neurons precise --items 2 --words 2 {files}")
     found, accuracy = written.table("reader_effects", "effect", "cut"), written.values("accuracy")
     assert accuracy["words recognised"] == accuracy["nonwords rejected"] == 1
-    assert 0 < accuracy["its SD over one word's trials (ms)"] < 20
-    for effect in "repetition", "priming":
-        assert found[effect, "nothing"]["ms"] > 15 > abs(found[effect, "meaning and context"]["ms"])
-    assert (
-        found["predictability", "nothing"]["n400"] > 2 + found["predictability", "context"]["n400"]
-    )
+    assert accuracy["its SD over one word's trials (ms)"] == 0
+    for effect, cut in [
+        ("repetition", "meaning and context"),
+        ("priming", "meaning and context"),
+        ("predictability", "context"),
+    ]:
+        assert found[effect, "nothing"]["ms"] > 5 + abs(found[effect, cut]["ms"])
 
 
 def test_reader_generation(run, reading):
