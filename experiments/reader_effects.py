@@ -50,7 +50,8 @@ def contrasts():
     twice = zip(draw(0, 0.5, count), draw(0, 0.5, count), strict=True)
     yield "repetition", [([word, word], [other, word]) for word, other in twice]
     pairs = known(nl.read_trials(args.related, "Prime")[["Prime", "TargetWord"]].values.tolist())
-    yield "priming", [(pair, [pairs[i - 3][0], pair[1]]) for i, pair in enumerate(pairs)]
+    shift = min(3, len(pairs) - 1)
+    yield "priming", [(pair, [pairs[i - shift][0], pair[1]]) for i, pair in enumerate(pairs)]
     norms = nl.read_trials(args.cloze, ["sentence", "response"])
     best = norms.loc[norms.groupby("sentence", sort=False)["proportion"].idxmax()]
     frames = best[best["proportion"] >= 0.5][["sentence", "response"]].values

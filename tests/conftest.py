@@ -1,4 +1,5 @@
 import logging
+import os
 from pathlib import Path
 
 import nengo
@@ -11,6 +12,11 @@ from nengo_lexicon.models.trace import taper
 from nengo_lexicon.system import THREADS_VARIABLE
 
 ROOT = Path(__file__).resolve().parents[1]
+
+
+def pytest_configure():
+    """The workers inherit this. BLAS threads that spin on a busy core make a test far slower."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 @pytest.fixture(scope="session")
@@ -56,7 +62,6 @@ def one_thread(request, monkeypatch):
     """Two workers run the tests, so each keeps to one core, unless threads are the subject."""
     if request.path.parent.name != "backend" and request.path.name != "test_system.py":
         monkeypatch.setenv(THREADS_VARIABLE, "1")
-        monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
 
 
 @pytest.fixture(autouse=True)
