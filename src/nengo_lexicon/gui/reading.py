@@ -98,7 +98,7 @@ class Words(Readout):
 
     def html(self) -> Html:
         lexicon, shown, now = self._lexicon, self.trial.reference, len(self._n400)
-        known = np.array([-1 if (row := lexicon.find(word)) is None else row for word, _ in shown])
+        known = lexicon.rows_in_place(word for word, _ in shown)
         responses, delays = credit(sorted(self._events), known, self._onsets)
         rows = []
         for i, (expected, onset) in enumerate(zip(self._expected, self._onsets, strict=False)):

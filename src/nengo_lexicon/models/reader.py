@@ -176,8 +176,8 @@ class Reader:
     def _table(self, trials: Sequence[Trial], seed: int, outcomes: Sequence[Outcome]) -> Any:
         rows, known = [], self.lexicon.words
         for number, ((words, _), outcome) in enumerate(zip(trials, outcomes, strict=True)):
-            for place, (word, said, rt, n400, wave) in enumerate(zip(words, *outcome, strict=True)):
-                row = -1 if (found := self.lexicon.find(word)) is None else found
+            each = zip(words, self.lexicon.rows_in_place(words), *outcome, strict=True)
+            for place, (word, row, said, rt, n400, wave) in enumerate(each):
                 response = known[said] if said >= 0 else None
                 measured = number, known[row] if row >= 0 else word, response, round(rt, 3), n400
                 labels = seed, place, place == len(words) - 1, row >= 0, said == row

@@ -141,7 +141,7 @@ class ReadingRig(Rig):
 
     def run(self, words: Sequence[str], soa: float, seed: int) -> Outcome:
         """Show one trial. It ends once every word has a response or is past its deadline."""
-        rows = np.array([-1 if (r := self.model.lexicon.find(w)) is None else r for w in words])
+        rows = self.model.lexicon.rows_in_place(words)
         onsets = self._show(words, soa, seed)
         parts, until, ends = [], onsets[-1] + steps_in(WAVEFORM), onsets + steps_in(DEADLINE)
         while True:

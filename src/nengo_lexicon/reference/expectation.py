@@ -9,6 +9,7 @@ from nengo_lexicon.algebra import Array
 from nengo_lexicon.corpus.tokens import fold
 from nengo_lexicon.errors import QueryError
 from nengo_lexicon.reference.lexicon import BaseLexicon
+from nengo_lexicon.reference.sentences.weighting import HALF_WEIGHT_SHARE
 from nengo_lexicon.reference.vectors import gaussian
 
 #: A word's form is this many elements of its environmental vector. Chance matches among 100,000
@@ -16,8 +17,6 @@ from nengo_lexicon.reference.vectors import gaussian
 FORM = 256
 #: The main directions of the meaning space that are kept. More predict priming no better.
 _MEANING = 64
-#: A word with this share of the tokens leaves half of its meaning, so that "the" primes nothing.
-_HALF_SHARE = 0.001
 #: The directions are found from at most this many of the most frequent words.
 _SAMPLE = 10_000
 
@@ -88,7 +87,7 @@ def knowledge_of(lexicon: BaseLexicon) -> Knowledge:
         model.rest - np.logaddexp.reduce(model.rest),
         np.log(shares),
         _main_directions(lexicon.memory("meaning")),
-        _HALF_SHARE / (_HALF_SHARE + shares),
+        HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + shares),  # So "the" primes nothing.
     )
 
 

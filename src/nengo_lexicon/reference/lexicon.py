@@ -151,6 +151,10 @@ class BaseLexicon:
         """The rows of those of `words` that have one."""
         return [row for word in listed(words) if (row := self.find(word)) is not None]
 
+    def rows_in_place(self, words: Iterable[Any]) -> Array:
+        """A row (words,) for each of `words`: -1 for one that has none."""
+        return np.array([-1 if (row := self.find(w)) is None else row for w in words], np.intp)
+
     def cues(self, phrase: Phrase) -> dict[Role, int]:
         """The rows of the words around the blank in `phrase`, by their offset from it."""
         self.encoding.require_word_order()
@@ -212,10 +216,10 @@ class BaseLexicon:
         words = self.tokenize(sentence) if isinstance(sentence, str) else list(sentence)
         if not all(isinstance(word, str | None) for word in words):
             raise QueryError("surprisal takes one sentence: a text, or a list of words")
-        rows = [-1 if word is None or (row := self.find(word)) is None else row for word in words]
+        rows = self.rows_in_place(words)
         log_odds = self.predictor.scores if self.predictor else self.completer.log_odds
-        probes = (self.predictor or self.completer).expectations(rows)
-        return surprisal(np.array(rows, int), probes, log_odds)
+        probes = (self.predictor or self.completer).expectations(rows.tolist())
+        return surprisal(rows, probes, log_odds)
 
     def describe(self) -> dict[str, Any]:
         """The lexicon's size and settings, as plain values."""

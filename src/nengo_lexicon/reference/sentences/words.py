@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 def unit_vectors(lexicon: BaseLexicon, words: Sequence[str], space: str) -> Array:
     """Unit vectors (words, width) in float64; zero for a word that has none."""
     table = lexicon.vectors(space)
-    rows = np.array([-1 if (row := lexicon.find(w)) is None else row for w in words], np.intp)
+    rows = lexicon.rows_in_place(words)
     return normalize(table[rows].astype(np.float64)) * (rows >= 0)[:, None]
 
 
